@@ -1,0 +1,121 @@
+package jsonfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"sessionhealth/internal/textfile"
+)
+
+// Set gives an object's key a value, which is marshalled as JSON. Nodes that were taken
+// from inside the object before are no longer valid.
+func (n Node) Set(key string, value any) {
+	if old := n.Get(key); old.Exists() {
+		old.value.Value = n.render(value, true).Value
+		return
+	}
+	object := n.value.Value.(*hujson.Object)
+	name := hujson.Value{Value: hujson.String(key)}
+	var last *hujson.Value
+	if len(object.Members) > 0 {
+		last = &object.Members[len(object.Members)-1].Name
+	}
+	name.BeforeExtra = n.gapAfter(last, &object.AfterExtra)
+	v := n.render(value, bytes.Contains(name.BeforeExtra, []byte("\n")))
+	v.BeforeExtra = hujson.Extra(" ")
+	object.Members = append(object.Members, hujson.ObjectMember{Name: name, Value: v})
+}
+
+// Append adds a value to the end of an array.
+func (n Node) Append(value any) {
+	array := n.value.Value.(*hujson.Array)
+	var last *hujson.Value
+	if len(array.Elements) > 0 {
+		last = &array.Elements[len(array.Elements)-1]
+	}
+	gap := n.gapAfter(last, &array.AfterExtra)
+	v := n.render(value, bytes.Contains(gap, []byte("\n")))
+	v.BeforeExtra = gap
+	array.Elements = append(array.Elements, v)
+}
+
+// Delete removes a key from an object, if it is there.
+func (n Node) Delete(key string) {
+	if !n.Get(key).Exists() {
+		return
+	}
+	object := n.value.Value.(*hujson.Object)
+	object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool {
+		return m.Name.Value.(hujson.Literal).String() == key
+	})
+	closeUp(len(object.Members), &object.AfterExtra)
+}
+
+// DeleteElements removes the elements of an array for which doomed is true.
+func (n Node) DeleteElements(doomed func(Node) bool) {
+	elements := n.Elements()
+	for i := len(elements) - 1; i >= 0; i-- {
+		if doomed(elements[i]) {
+			array := n.value.Value.(*hujson.Array)
+			array.Elements = slices.Delete(array.Elements, i, i+1)
+			closeUp(len(array.Elements), &array.AfterExtra)
+		}
+	}
+}
+
+func closeUp(left int, closing *hujson.Extra) {
+	if left == 0 && len(bytes.TrimSpace(*closing)) == 0 {
+		*closing = nil
+	}
+}
+
+// gapAfter returns the white space for a new last entry: that of the entry before it, or
+// a new indented line in an empty container.
+func (n Node) gapAfter(last *hujson.Value, closing *hujson.Extra) hujson.Extra {
+	if last == nil {
+		if len(bytes.TrimSpace(*closing)) == 0 {
+			*closing = hujson.Extra(n.lineStart(n.depth))
+		}
+	} else if !bytes.Contains(last.BeforeExtra, []byte("\n")) {
+		return hujson.Extra(" ")
+	}
+	return hujson.Extra(n.lineStart(n.depth + 1))
+}
+
+func (n Node) lineStart(depth int) string {
+	return textfile.Newline(n.doc.text) + strings.Repeat(n.doc.indent(), depth)
+}
+
+// indent returns the indentation of the file's first key.
+func (d *Document) indent() string {
+	if members := d.root.Value.(*hujson.Object).Members; len(members) > 0 {
+		before := string(members[0].Name.BeforeExtra)
+		if i := strings.LastIndexByte(before, '\n'); i >= 0 && strings.TrimSpace(before[i:]) == "" {
+			return before[i+1:]
+		}
+	}
+	return "  "
+}
+
+// render lays a value out for a place inside n. The value is always one of our own types,
+// so it cannot fail to marshal or to parse.
+func (n Node) render(value any, indented bool) hujson.Value {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
+	if indented {
+		encoder.SetIndent("", n.doc.indent())
+	}
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	v, err := hujson.Parse([]byte(strings.ReplaceAll(strings.TrimSpace(buf.String()), "\n", n.lineStart(n.depth+1))))
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

@@ -1,0 +1,60 @@
+package textfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// TempSuffix ends the name of a file that is still being written.
+const TempSuffix = ".session-health-tmp"
+
+// Replace writes a file so that a reader, a kill or a power cut finds the old content or
+// the new, never a part. An existing file keeps its mode, and a link stays a link.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	return swap(path, func(f *os.File) error {
+		_, err := f.Write(data)
+		return errors.Join(err, f.Chmod(mode), f.Sync())
+	})
+}
+
+// ReplaceDisposable is Replace for a private file that can be made again. It does not
+// wait for the disk.
+func ReplaceDisposable(path string, data []byte) error {
+	return swap(path, func(f *os.File) error {
+		_, err := f.Write(data)
+		return err
+	})
+}
+
+func swap(path string, fill func(*os.File) error) error {
+	f, err := os.CreateTemp(filepath.Dir(path), ".*"+TempSuffix)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(fill(f), f.Close()); err == nil {
+		err = rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
+	}
+	return err
+}
+
+// rename retries briefly: Windows refuses while another process has the target open.
+func rename(from, to string) error {
+	err := os.Rename(from, to)
+	for try := 0; try < 5 && errors.Is(err, fs.ErrPermission); try++ {
+		time.Sleep(10 * time.Millisecond)
+		err = os.Rename(from, to)
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+// Package untrusted makes text from a transcript, a log or an agent safe to show and to
+// store: short, on one line, free of control characters, with secrets masked.
+package untrusted
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const ellipsis = "…"
+
+// lookahead is how far past the limit masking looks, so that a cut cannot hide the
+// shape of a secret.
+const lookahead = 200
+
+// Line returns s as one clean, masked line of at most limit bytes.
+func Line(s string, limit int) string {
+	return Cut(maskRandom(maskKnown(flatten(s, limit+lookahead))), limit)
+}
+
+// Identifier is Line for text that is known to hold an id. Secrets of a known shape are
+// masked, but a word is not masked merely for looking random.
+func Identifier(s string, limit int) string {
+	return Cut(maskKnown(flatten(s, limit+lookahead)), limit)
+}
+
+// Path is Identifier for a file path. It keeps the end, where the file's name is.
+func Path(s string, limit int) string {
+	s = Identifier(s, 4096)
+	if len(s) <= limit {
+		return s
+	}
+	start := len(s) - limit + len(ellipsis)
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return ellipsis + s[start:]
+}
+
+// Cut shortens s to at most limit bytes, between characters, and marks the cut.
+func Cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	end := max(limit-len(ellipsis), 0)
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + ellipsis
+}
+
+// flatten copies about limit bytes of s, with runs of white space as one blank, and
+// without escape sequences and invisible characters.
+func flatten(s string, limit int) string {
+	if s = s[:min(len(s), 8*limit)]; strings.IndexByte(s, ansi.ESC) >= 0 {
+		s = ansi.Strip(s)
+	}
+	var b strings.Builder
+	b.Grow(min(len(s), limit))
+	gap := false
+	for _, r := range s {
+		switch {
+		case b.Len() >= limit:
+			return b.String()
+		case unicode.IsSpace(r):
+			gap = b.Len() > 0
+		case !invisible(r):
+			if gap {
+				b.WriteByte(' ')
+				gap = false
+			}
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func invisible(r rune) bool {
+	const nonJoiner, joiner = 0x200c, 0x200d // part of the spelling in several scripts
+	if r < utf8.RuneSelf || r == nonJoiner || r == joiner {
+		return r < ' ' || r == 0x7f
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Cf, r)
+}
