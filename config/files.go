@@ -1,0 +1,167 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sessionhealth/internal/jsonfile"
+)
+
+const mainFile = "session-health.json"
+
+func catalystKeys() []string {
+	return []string{"advertised_tokens", "effective_frac", "warn_frac", "strong_frac", "pattern_window"}
+}
+
+func (l *loader) numberKeys() (keys []string) {
+	for _, n := range l.numbers() {
+		keys = append(keys, n.key)
+	}
+	return keys
+}
+
+func (l *loader) readFile(path string, read func(file string, root jsonfile.Node)) {
+	doc, err := jsonfile.Load(path, maxFileSize, jsonfile.Lenient)
+	if bad := (*jsonfile.Error)(nil); errors.As(err, &bad) {
+		source := l.shown(path)
+		if bad.Line > 0 {
+			source += fmt.Sprintf(":%d", bad.Line)
+		}
+		l.warn(source, bad.Cause, "mend the file or delete it; none of its settings are in force")
+		return
+	}
+	read(l.shown(path), doc.Root())
+}
+
+func (l *loader) readMain(file string, root jsonfile.Node) {
+	l.readObject(file, root, []string{"enabled_patterns", "disabled_patterns", "thresholds", "log_path", "alerts", "gate", "checkpoint_dir"})
+}
+
+func (l *loader) readWatch(file string, root jsonfile.Node) {
+	l.readObject(file, root, []string{"repeated_tool_call_count", "repeated_tool_call_window_turns", "stale_read_max_turns", "log_path"})
+}
+
+// The other sections of catalyst.json belong to other tools.
+func (l *loader) readCatalyst(file string, root jsonfile.Node) {
+	for _, m := range root.Members() {
+		if spelling(m.Key) == spelling("session_health") && !m.IsNull() {
+			l.readObject(file, m.Node, catalystKeys())
+		}
+	}
+}
+
+func (l *loader) readObject(file string, object jsonfile.Node, keys []string) {
+	if !object.IsObject() {
+		l.warn(fmt.Sprintf("%s:%d", file, object.Line()), fmt.Sprintf("%s is not an object", object.Text()), `write {"key": value}`)
+	}
+	var seen []string
+	for _, m := range object.Members() {
+		if m.IsNull() || strings.IndexAny(m.Key, "$_/#") == 0 || spelling(m.Key) == "comment" || len(l.Warnings) == maxWarnings {
+			continue
+		}
+		source := fmt.Sprintf("%s:%d", file, m.Line())
+		key, known := match(m.Key, keys)
+		if !known {
+			l.warn(source, fmt.Sprintf("unknown key %q", m.Key), l.keyMend(m.Key, keys))
+			continue
+		}
+		if slices.Contains(seen, key) {
+			l.warn(source, fmt.Sprintf("%q is set twice, and this one counts", key), "delete one of the two")
+		}
+		seen = append(seen, key)
+		l.set(file, source, key, m.Node)
+	}
+}
+
+func (l *loader) set(file, source, key string, value jsonfile.Node) {
+	switch key {
+	case "thresholds":
+		l.readObject(file, value, append(l.numberKeys(), "log_path"))
+	case "enabled_patterns":
+		l.setList(source, key, value, &l.enabled)
+	case "disabled_patterns":
+		l.setList(source, key, value, &l.disabled)
+	case "log_path", "checkpoint_dir":
+		l.setPath(source, key, value.Text())
+	case "alerts":
+		l.setAlerts(source, value.Text())
+	case "gate":
+		on, err := parseSwitch(value.Text())
+		if l.record(source, key, value.Text(), "use true or false", err); err == nil {
+			l.Gate = on
+		}
+	default:
+		l.setNumber(source, key, value.Text())
+	}
+}
+
+// setList takes a list of pattern names, or names with commas between them in one string.
+func (l *loader) setList(source, key string, value jsonfile.Node, list *[]string) {
+	var given []string
+	for _, element := range value.Elements() {
+		given = append(given, element.Text())
+	}
+	if !value.IsArray() {
+		given = strings.FieldsFunc(value.Text(), func(r rune) bool { return r == ',' || r == ' ' })
+	}
+	names := []string{}
+	for _, text := range given {
+		if name, known := match(text, l.patterns); known {
+			names = append(names, name)
+		} else {
+			l.warn(source, fmt.Sprintf("%q names %q, which is no pattern", key, text), suggest(text, l.patterns, "`session-health patterns` lists them"))
+		}
+	}
+	if len(names) > 0 || len(given) == 0 {
+		*list, l.origins[key] = names, source
+	}
+}
+
+func (l *loader) keyMend(key string, keys []string) string {
+	if name, isNumber := match(key, l.numberKeys()); isNumber {
+		return fmt.Sprintf(`put %q under "thresholds" in .claude/%s`, name, mainFile)
+	}
+	return suggest(key, keys, "delete it, or see docs/settings.md for the keys")
+}
+
+// match finds a name whatever its case and its separators.
+func match(text string, names []string) (string, bool) {
+	want := spelling(text)
+	for _, name := range names {
+		if spelling(name) == want {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+func spelling(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// suggest offers the name that differs from text only in one short stretch.
+func suggest(text string, names []string, otherwise string) string {
+	a := spelling(text)
+	for _, name := range names {
+		b := spelling(name)
+		head, tail, shorter := 0, 0, min(len(a), len(b))
+		for head < shorter && a[head] == b[head] {
+			head++
+		}
+		for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+			tail++
+		}
+		if max(len(a), len(b))-head-tail <= 2 {
+			return fmt.Sprintf("did you mean %q?", name)
+		}
+	}
+	return otherwise
+}

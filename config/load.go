@@ -1,0 +1,160 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sessionhealth/internal/untrusted"
+)
+
+const (
+	maxFileSize = 1 << 20
+	maxWarnings = 20
+	// originalPatterns is how many of the first patterns enabled_patterns governs.
+	originalPatterns = 6
+)
+
+// A loader applies the sources from the lowest to the highest.
+type loader struct {
+	*Settings
+	patterns []string
+	// enabled is nil unless a file has enabled_patterns.
+	enabled, disabled []string
+}
+
+// Load returns the settings of a project. patterns names everything that can be turned
+// off, the six that enabled_patterns governs first.
+func Load(project string, getenv func(string) string, patterns []string) Settings {
+	s := Defaults()
+	s.Dirs = findDirs(project, getenv)
+	l := loader{Settings: &s, patterns: patterns}
+	dir := filepath.Join(s.Dirs.Project, ".claude")
+	if user := filepath.Join(s.Dirs.Claude, mainFile); user != filepath.Join(dir, mainFile) {
+		l.readFile(user, l.readMain)
+	}
+	l.readFile(filepath.Join(dir, mainFile), l.readMain)
+	l.readFile(filepath.Join(dir, "session-health-watch.json"), l.readWatch)
+	l.readFile(filepath.Join(dir, "catalyst.json"), l.readCatalyst)
+	l.applyLists()
+	l.readEnvironment(getenv)
+	l.defaultPaths()
+	l.checkRelations()
+	s.Host = readHost(s.Dirs, getenv)
+	return s
+}
+
+func findDirs(project string, getenv func(string) string) Dirs {
+	d := Dirs{Project: project, Home: cmp.Or(getenv("HOME"), getenv("USERPROFILE"))}
+	if filepath.Separator == '\\' { // Git Bash sets a HOME that the hosts do not use
+		d.Home = cmp.Or(getenv("USERPROFILE"), d.Home)
+	}
+	if absolute, err := filepath.Abs(project); err == nil {
+		d.Project = absolute
+	}
+	under := func(variable, parent, name string) string {
+		dir := getenv(variable)
+		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
+			return filepath.Join(d.Home, rest)
+		}
+		return filepath.Clean(cmp.Or(dir, filepath.Join(parent, name)))
+	}
+	d.Claude = under("CLAUDE_CONFIG_DIR", d.Home, ".claude")
+	d.Codex = under("CODEX_HOME", d.Home, ".codex")
+	d.State = under("SESSION_HEALTH_HOME", d.Claude, "session-health")
+	d.Notes = under("SHOULD_COMPACT_HOME", d.Claude, "should-compact")
+	return d
+}
+
+func (l *loader) warn(source, cause, mend string) {
+	if len(l.Warnings) < maxWarnings {
+		l.Warnings = append(l.Warnings, Warning{untrusted.Path(source, 200), untrusted.Line(cause, 200), mend})
+	}
+}
+
+// record notes the origin of a value that was taken, or warns of one that was not.
+func (l *loader) record(source, key, text, mend string, err error) {
+	if err != nil {
+		l.warn(source, fmt.Sprintf("%q is %q, %v", key, untrusted.Line(text, 60), err), mend)
+		return
+	}
+	l.origins[key] = source
+}
+
+func (l *loader) setNumber(source, key, text string) {
+	numbers := l.numbers()
+	n := numbers[slices.IndexFunc(numbers, func(n number) bool { return n.key == key })]
+	l.record(source, key, text, n.mend(), n.set(text))
+}
+
+func (l *loader) setAlerts(source, text string) {
+	mode := AlertMode(strings.ToLower(strings.TrimSpace(text)))
+	err := errors.New("not an alert mode")
+	if slices.Contains([]AlertMode{AlertsCalm, AlertsAll, AlertsPerson, AlertsOff}, mode) {
+		l.Alerts, err = mode, nil
+	}
+	l.record(source, "alerts", text, "use calm, all, person or off", err)
+}
+
+func (l *loader) applyLists() {
+	for _, name := range l.patterns[:min(originalPatterns, len(l.patterns))] {
+		if l.enabled != nil && !slices.Contains(l.enabled, name) {
+			l.Disabled[name] = l.origins["enabled_patterns"]
+		}
+	}
+	for _, name := range l.disabled {
+		l.Disabled[name] = l.origins["disabled_patterns"]
+	}
+}
+
+func (l *loader) readEnvironment(getenv func(string) string) {
+	read := func(variable string, set func(text string)) {
+		if text := getenv(variable); strings.TrimSpace(text) != "" {
+			set(text)
+		}
+	}
+	number := func(variable, key string) {
+		read(variable, func(text string) { l.setNumber(variable, key, text) })
+	}
+	turnOff := func(variable string, patterns ...string) {
+		read(variable, func(text string) {
+			on, err := parseSwitch(text)
+			l.record(variable, variable, text, "use 0 or 1", err)
+			for _, name := range patterns {
+				if err == nil && !on {
+					l.Disabled[name] = variable
+				}
+			}
+		})
+	}
+	for _, key := range catalystKeys() {
+		number("CATALYST_SH_"+strings.ToUpper(key), key)
+	}
+	number("SHOULD_COMPACT_WINDOW_TOKENS", "compact_window_tokens")
+	number("SHOULD_COMPACT_MIN_HEADROOM", "compact_min_headroom")
+	number("SHOULD_COMPACT_THRESHOLD", "compact_threshold")
+	read("SESSION_HEALTH_ALERTS", func(text string) { l.setAlerts("SESSION_HEALTH_ALERTS", text) })
+	turnOff("TOKEN_OPTIMIZER_QUALITY_NUDGES", "quality-drop")
+	turnOff("TOKEN_OPTIMIZER_LOOP_DETECTION", "retry-churn", "message-loop")
+}
+
+// checkRelations catches values that are each in range but cannot work together.
+func (l *loader) checkRelations() {
+	standard := Defaults()
+	if l.WarnFrac > l.StrongFrac {
+		l.warn(cmp.Or(l.origins["warn_frac"], l.origins["strong_frac"]),
+			fmt.Sprintf(`"warn_frac" (%v) is above "strong_frac" (%v)`, l.WarnFrac, l.StrongFrac), "make warn_frac the lower of the two")
+		l.WarnFrac, l.StrongFrac = standard.WarnFrac, standard.StrongFrac
+		delete(l.origins, "warn_frac")
+		delete(l.origins, "strong_frac")
+	}
+	if l.RepeatedCount > l.RepeatedWindow {
+		l.warn(cmp.Or(l.origins["repeated_tool_call_count"], l.origins["repeated_tool_call_window_turns"]),
+			fmt.Sprintf("%d repeated calls cannot fit in a window of %d", l.RepeatedCount, l.RepeatedWindow),
+			"raise repeated_tool_call_window_turns")
+		l.RepeatedWindow = l.RepeatedCount
+	}
+}
