@@ -2,9 +2,11 @@ package transcript
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -23,7 +25,7 @@ func (h Homes) FindCall(project, toolUseID string) (path string, found bool) {
 	const liveSessions, liveSubagents = 16, 64
 	sessions = sessions[:min(len(sessions), liveSessions)]
 	for _, s := range sessions {
-		subagents = append(subagents, listTree(subagentsDir(s.Path))...)
+		subagents = append(subagents, ListTree(subagentsDir(s.Path))...)
 	}
 	slices.SortFunc(subagents, newestFirst)
 	// Subagents first: some clients copy their calls into the parent's progress lines.
@@ -62,4 +64,32 @@ func afterCall(path, id string) []byte {
 func (h Homes) ProcessSession(pid int) string {
 	text, _, _ := textfile.Read(filepath.Join(h.Claude, "sessions", strconv.Itoa(pid)+".json"), 1<<20)
 	return gjson.GetBytes(text, "sessionId").Str
+}
+
+// FindSession returns a Claude Code session's transcript, looking in the project first. If
+// there is none, path is where the host would write it.
+func (h Homes) FindSession(project, id string) (path string, found bool) {
+	if strings.ContainsAny(id, `/\`) {
+		return "", false
+	}
+	for _, scope := range []string{project, ""} {
+		for _, dir := range h.ProjectDirs(scope) {
+			if _, err := os.Stat(filepath.Join(dir, id+extension)); err == nil {
+				return filepath.Join(dir, id+extension), true
+			}
+		}
+	}
+	return filepath.Join(h.ProjectDirs(project)[0], id+extension), false
+}
+
+// FindThread returns the rollout of a Codex thread.
+func (h Homes) FindThread(id string) (path string, found bool) {
+	if id == "" {
+		return "", false
+	}
+	entries := slices.DeleteFunc(ListTree(filepath.Join(h.Codex, "sessions")), func(e Entry) bool { return e.ID != id })
+	if len(entries) == 0 {
+		return "", false
+	}
+	return slices.MinFunc(entries, newestFirst).Path, true
 }

@@ -40,7 +40,7 @@ func (h Homes) Sessions(project string) iter.Seq[Entry] {
 	for _, dir := range h.ProjectDirs(project) {
 		entries = append(entries, listDir(dir)...)
 	}
-	entries = append(entries, listTree(filepath.Join(h.Codex, "sessions"))...)
+	entries = append(entries, ListTree(filepath.Join(h.Codex, "sessions"))...)
 	slices.SortStableFunc(entries, newestFirst)
 	return func(yield func(Entry) bool) {
 		for _, e := range entries {
@@ -110,7 +110,8 @@ func listDir(dir string) (entries []Entry) {
 	return entries
 }
 
-func listTree(root string) (entries []Entry) {
+// ListTree lists the transcripts in a folder and below it.
+func ListTree(root string) (entries []Entry) {
 	_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, d fs.DirEntry, _ error) error {
 		if e, ok := entry(path, d); ok {
 			entries = append(entries, e)
@@ -168,7 +169,7 @@ func subagentPath(parent, agentID string) string {
 	dir := subagentsDir(parent)
 	direct := filepath.Join(dir, name)
 	if _, err := os.Stat(direct); err != nil { // a workflow's agents are a level further down
-		for _, e := range listTree(dir) {
+		for _, e := range ListTree(dir) {
 			if filepath.Base(e.Path) == name {
 				return e.Path
 			}

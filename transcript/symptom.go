@@ -21,6 +21,8 @@ type Symptom struct {
 	// Lines digests the lines that state the error, with times, ids and line numbers set
 	// aside. It holds the lowest digests, which are a fair sample of a long output.
 	Lines []uint16
+	// Stated is set if some line says that something went wrong.
+	Stated bool
 	// Failures is how many tests or checks the output says failed. A command that is piped
 	// on exits with 0 whatever this is.
 	Failures int
@@ -66,7 +68,7 @@ func Diagnose(output string) Symptom {
 	if s.Failures = reported; reported == 0 {
 		s.Failures = marked
 	}
-	if len(telling) < 3 { // too few to tell one refusal from another
+	if s.Stated = len(telling) > 0; len(telling) < 3 { // too few to tell one refusal from another
 		telling = append(telling, others[:min(len(others), 6)]...)
 	}
 	for _, line := range telling {

@@ -1,0 +1,54 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+)
+
+var fillers = []string{"please", "also", "just", "ok", "okay", "so", "and", "but", "then", "yes", "yeah", "oh", "hmm", "well", "remember", "let's", "lets"}
+
+// factIn returns the kind of fact that a sentence of the person's states, if it states one.
+func factIn(sentence string) (prefix string, found bool) {
+	words := wordsOf(unquoted(sentence))
+	switch {
+	case words.count() < 3 && !words.starts("never", "don't") || strings.HasSuffix(strings.TrimRight(sentence, ")"), "?"):
+		return "", false
+	case constrains(sentence, words):
+		return "CONSTRAINT: ", true
+	case corrects(sentence, words.without(fillers...)):
+		return "CORRECTION: ", true
+	}
+	return "", false
+}
+
+func constrains(sentence string, words phrase) bool {
+	if words.has("must", "mustn't", "should never", "should always", "off limits", "under no circumstances", "not allowed to",
+		"i don't want", "we don't want", "i do not want", "from now on") && !words.has("must have been", "must be a", "must be some", "must've") {
+		return true
+	}
+	return slices.ContainsFunc(clauses(unquoted(sentence)), func(clause phrase) bool {
+		c := clause.without(fillers...)
+		if rest, negative := c.cut("don't", "dont", "do not", "never", "you may not", "you should not", "you shouldn't"); negative {
+			// "Don't know" and "never mind" only leave out the I.
+			return rest.count() > 0 && !rest.starts("know", "think", "like", "see", "understand", "care", "mind", "worry", "remember",
+				"have", "get", "seem", "work", "seen", "really", "quite", "even", "happened", "exist")
+		}
+		if rest, always := c.cut("always"); always {
+			return !rest.starts("the", "a", "fails", "seems", "happens", "returns", "shows")
+		}
+		return c.starts("avoid", "make sure", "ensure", "only use", "use only", "only touch", "only change", "only edit", "only modify",
+			"no need to", "stick to", "stick with", "constraint", "no new", "keep it", "keep the", "keep all", "keep everything", "stop using")
+	})
+}
+
+func corrects(sentence string, words phrase) bool {
+	if rest, no := words.cut("no", "nope"); no {
+		refusal := containsAny(strings.ToLower(sentence), "no,", "no -", "no.", "nope") || rest.starts("i", "i'm", "im", "it's", "its", "not", "use", "we", "that's")
+		return refusal && rest.count() >= 3
+	}
+	if rest, actually := words.cut("actually"); actually {
+		return rest.without(fillers...).starts("use", "make", "keep", "put", "go", "switch", "call", "name", "it should", "we should", "we need", "i want")
+	}
+	return words.starts("i meant", "i said", "i told you", "i asked for", "that's wrong", "that's not", "that is wrong", "that is not", "correction", "wrong") ||
+		words.starts("use") && words.has("not", "instead")
+}

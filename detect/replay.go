@@ -1,0 +1,74 @@
+package detect
+
+import (
+	"strconv"
+	"time"
+
+	"sessionhealth/config"
+	"sessionhealth/transcript"
+)
+
+// Replay runs the policy over a transcript's events at each point where a host would have
+// run a hook, on the transcript's own clock.
+type Replay struct {
+	Session
+	// Observe gets each decision, with the line at which the hook would have run.
+	Observe func(moment Moment, line int, d Decision)
+
+	// pending is the hook that the events so far call for. Only the next event shows that a
+	// batch or a turn is over.
+	pending Moment
+	reply   string
+	line    int
+	now     time.Time
+}
+
+// NewReplay starts a replay.
+func NewReplay(settings *config.Settings, observe func(Moment, int, Decision)) *Replay {
+	return &Replay{Session: Session{State: NewState(&settings.Thresholds), Settings: settings}, Observe: observe}
+}
+
+// Fold takes in the next event.
+func (r *Replay) Fold(e *transcript.Event) {
+	submitted := e.Kind == transcript.KindPrompt || e.Kind == transcript.KindNotification
+	switch {
+	case e.Kind == transcript.KindInterrupt: // fires no hook
+		r.pending = 0
+	case e.Reply != "" && e.Reply != r.reply:
+		if r.reply = e.Reply; r.pending == MidTurn {
+			r.flush()
+		}
+	case submitted && e.Source != transcript.SourceQueued, e.Kind == transcript.KindCommand, e.Kind == transcript.KindCompaction:
+		r.flush()
+	}
+	r.State.Fold(e)
+	if !e.Time.IsZero() {
+		r.now = e.Time
+	}
+	switch {
+	case submitted:
+		r.run(AtPrompt, e.Line)
+	case e.Kind == transcript.KindResult:
+		r.pending, r.line = MidTurn, e.Line
+	case e.Kind == transcript.KindCall && r.pending == AtStop:
+		r.pending = 0
+	case e.Kind == transcript.KindText && r.pending != MidTurn:
+		r.pending, r.line = AtStop, e.Line
+	}
+}
+
+// Finish runs the hook that the last events call for.
+func (r *Replay) Finish() { r.flush() }
+
+func (r *Replay) flush() {
+	if moment := r.pending; moment != 0 {
+		r.pending = 0
+		r.run(moment, r.line)
+	}
+}
+
+func (r *Replay) run(moment Moment, line int) {
+	d := r.Decide(Run{Moment: moment, Now: r.now, Turn: strconv.Itoa(line), Saved: true})
+	r.Ledger = append(append(r.Ledger, d.Logged...), d.Marks...)
+	r.Observe(moment, line, d)
+}
