@@ -1,0 +1,124 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/store"
+)
+
+// PressureResult answers context_pressure.
+type PressureResult struct {
+	detect.Pressure
+	Envelope
+}
+
+// Pressure measures a session's context. planned, if set, asks whether that much more fits.
+func (m *Monitor) Pressure(ctx context.Context, q Query, planned *int) (*PressureResult, error) {
+	if planned != nil && *planned < 0 {
+		return nil, fmt.Errorf("planned_tokens is %d\nhint: give a number of tokens, 0 or more", *planned)
+	}
+	s, err := m.open(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	r := &PressureResult{s.Pressure(), s.Envelope}
+	if planned != nil {
+		r.Plan(*planned)
+	}
+	return r, nil
+}
+
+// FindingsResult answers session_patterns.
+type FindingsResult struct {
+	Findings []detect.Finding `json:"findings"`
+	// Omitted counts the findings that did not fit.
+	Omitted       int    `json:"omitted"`
+	PatternWindow int    `json:"pattern_window"`
+	Advice        string `json:"advice"`
+	Envelope
+}
+
+// Findings lists the patterns that hold in a session.
+func (m *Monitor) Findings(ctx context.Context, q Query) (*FindingsResult, error) {
+	s, err := m.open(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	findings := s.Findings()
+	return &FindingsResult{Findings: findings, PatternWindow: m.Settings.PatternWindow, Advice: detect.AdviseOn(findings), Envelope: s.Envelope}, nil
+}
+
+// StatusResult answers session_status.
+type StatusResult struct {
+	detect.Status
+	Envelope
+}
+
+// Status sums a session up.
+func (m *Monitor) Status(ctx context.Context, q Query) (*StatusResult, error) {
+	s, err := m.open(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return &StatusResult{s.Status(), s.Envelope}, nil
+}
+
+// VerdictResult answers should_compact.
+type VerdictResult struct {
+	detect.Verdict
+	Envelope
+}
+
+// Verdict says whether now is a good moment to compact, and adds that to the session's notes.
+func (m *Monitor) Verdict(ctx context.Context, q Query) (*VerdictResult, error) {
+	s, err := m.open(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	v := s.Verdict()
+	s.warn(m.Store.AddNarrative(s.key(), &v, time.Now()))
+	return &VerdictResult{v, s.Envelope}, nil
+}
+
+// DetectionsResult answers recent_detections.
+type DetectionsResult struct {
+	Detections []store.Detection `json:"detections"`
+	// Omitted counts the detections that did not fit.
+	Omitted int    `json:"omitted"`
+	LogPath string `json:"log_path"`
+	Advice  string `json:"advice"`
+	Envelope
+}
+
+// Detections reads the latest records of the log, for one session or for all.
+func (m *Monitor) Detections(ctx context.Context, q Query, limit int, all bool) (*DetectionsResult, error) {
+	if limit < 1 {
+		return nil, fmt.Errorf("limit is %d\nhint: give a number from 1 up", limit)
+	}
+	r := &DetectionsResult{Detections: []store.Detection{}, LogPath: m.Settings.LogPath, Envelope: m.envelope(Ref{ResolvedBy: "none"})}
+	// The log of all sessions can be read with no session in view.
+	if s, err := m.open(ctx, q); err == nil {
+		r.Envelope = s.Envelope
+	} else if !all || q.Session != "" {
+		return nil, err
+	}
+	if r.LogPath == "" {
+		return nil, errors.New("there is no log: .claude/session-health.log leads outside the project\nhint: remove the link, or set log_path")
+	}
+	id := r.Session.ID
+	if all {
+		id = ""
+	}
+	var err error
+	if r.Detections, err = store.ReadLog(r.LogPath, id, limit); err != nil {
+		return nil, err
+	}
+	if r.Advice = "These are past records. session_patterns says what holds now."; len(r.Detections) == 0 {
+		r.Advice = "Nothing has been logged. Keep working."
+	}
+	return r, nil
+}

@@ -1,0 +1,71 @@
+package monitor
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"sessionhealth/config"
+	"sessionhealth/detect"
+	"sessionhealth/internal/store"
+	"sessionhealth/internal/untrusted"
+	"sessionhealth/transcript"
+)
+
+// Monitor answers for the sessions of one project, under the settings as they are now.
+type Monitor struct {
+	Settings config.Settings
+	Store    store.Store
+	// Progress, if set, hears how far a long read has got.
+	Progress func(done, total int64)
+
+	homes  transcript.Homes
+	getenv func(string) string
+}
+
+// New loads the settings. The project is CLAUDE_PROJECT_DIR, or else dir, or else the
+// working directory.
+func New(dir string, getenv func(string) string) *Monitor {
+	s := config.Load(cmp.Or(getenv("CLAUDE_PROJECT_DIR"), dir, "."), getenv, PatternNames())
+	return &Monitor{
+		Settings: s, getenv: getenv,
+		Store: store.Store{Dirs: s.Dirs, LockWait: 10 * time.Second},
+		homes: transcript.Homes{Claude: s.Dirs.Claude, Codex: s.Dirs.Codex},
+	}
+}
+
+// PatternNames lists what can be turned on and off.
+func PatternNames() (names []string) {
+	for _, p := range detect.Patterns() {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// Envelope is the part that every tool's result has.
+type Envelope struct {
+	Session      Ref      `json:"session"`
+	SkippedLines int      `json:"skipped_lines"`
+	Warnings     []string `json:"warnings"`
+}
+
+func (m *Monitor) envelope(ref Ref) Envelope {
+	const most = 3
+	e := Envelope{Session: ref, Warnings: []string{}}
+	for i, w := range m.Settings.Warnings {
+		if i == most {
+			e.Warnings = append(e.Warnings, fmt.Sprintf("%d more settings are wrong; `session-health doctor` lists them", len(m.Settings.Warnings)-most))
+			break
+		}
+		e.Warnings = append(e.Warnings, w.String())
+	}
+	return e
+}
+
+// warn reports trouble that did not stop the answer.
+func (e *Envelope) warn(err error) {
+	if err != nil {
+		e.Warnings = append(e.Warnings, untrusted.Identifier(strings.ReplaceAll(err.Error(), "\nhint:", ";"), 400))
+	}
+}

@@ -1,0 +1,60 @@
+package monitor
+
+import (
+	"slices"
+
+	"sessionhealth/detect"
+)
+
+// Each Shrink drops the least useful part of a result that is too long for the agent, and
+// reports whether there was anything left to drop.
+
+// Shrink drops the last warning.
+func (e *Envelope) Shrink() bool { return dropLast(&e.Warnings, 1) }
+
+// Shrink drops the least urgent finding.
+func (r *FindingsResult) Shrink() bool {
+	if !dropLast(&r.Findings, 1) {
+		return r.Envelope.Shrink()
+	}
+	r.Omitted++
+	return true
+}
+
+// Shrink drops the oldest detection.
+func (r *DetectionsResult) Shrink() bool {
+	if !dropLast(&r.Detections, 1) {
+		return r.Envelope.Shrink()
+	}
+	r.Omitted++
+	return true
+}
+
+// Shrink drops a thread's name, or else makes the brief shorter.
+func (r *RegroundResult) Shrink() bool {
+	const step, shortest = 250, 2000
+	if r.limit > shortest {
+		r.render(r.limit - step)
+		return true
+	}
+	return dropLast(&r.Threads, 0) || r.Envelope.Shrink()
+}
+
+// Shrink drops the smallest tools, and then the smallest items.
+func (r *AuditResult) Shrink() bool {
+	const tools, items = 8, 3
+	tallies := []detect.Tally{r.ByTool, r.ByToolCalls, r.Live.ByTool}
+	if longest := slices.MaxFunc(tallies, func(a, b detect.Tally) int { return len(a) - len(b) }); len(longest) > tools {
+		delete(longest, longest.Ranked()[len(longest)-1])
+		return true
+	}
+	return dropLast(&r.LargestItems, items) || dropLast(&r.Live.Largest, items) || r.Envelope.Shrink()
+}
+
+func dropLast[T any](list *[]T, keep int) bool {
+	if len(*list) <= keep {
+		return false
+	}
+	*list = (*list)[:len(*list)-1]
+	return true
+}

@@ -1,0 +1,169 @@
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/store"
+	"sessionhealth/internal/untrusted"
+	"sessionhealth/transcript"
+)
+
+// hookLockWait is short: a hook that cannot have the lock leaves the alert to the next.
+const hookLockWait = 400 * time.Millisecond
+
+// Watch is one hook's hold on a session. Its methods do what they can, and keep what went
+// wrong for Close.
+type Watch struct {
+	m  *Monitor
+	s  *session
+	in *transcript.HookInput
+	// ledger is nil if it cannot be written. Nothing is then said that could be said twice.
+	ledger *store.Ledger
+	faults []error
+}
+
+func refOf(in *transcript.HookInput) Ref {
+	ref := Ref{ID: in.SessionID, AgentID: in.AgentID, TranscriptPath: in.TranscriptPath, ResolvedBy: "host", mayBeNew: true}
+	if absolute, err := filepath.Abs(ref.TranscriptPath); err == nil && ref.TranscriptPath != "" {
+		ref.TranscriptPath = absolute
+	}
+	return ref
+}
+
+// Watch catches up with the session that a hook was called for, and locks its ledger. If
+// ctx ends before it has caught up, the next hook goes on from there.
+func (m *Monitor) Watch(ctx context.Context, in *transcript.HookInput) (*Watch, error) {
+	if in.SessionID == "" && in.TranscriptPath == "" {
+		return nil, errors.New("the input has neither session_id nor transcript_path")
+	}
+	m.Store.LockWait = hookLockWait
+	s, err := m.fold(ctx, refOf(in))
+	if err != nil {
+		return nil, err
+	}
+	// The transcript lags the hook. The state is saved by now, so these stay out of the cache.
+	for i := range in.Events {
+		s.State.Fold(&in.Events[i])
+	}
+	w := &Watch{m: m, s: s, in: in}
+	w.note(s.cacheFault)
+	if w.ledger, err = m.Store.LockLedger(s.key()); w.note(err) {
+		s.Ledger = w.ledger.Marks
+		w.describe()
+		w.record(s.NoteWindow(in.Model, in.Window, time.Now())...)
+	}
+	return w, nil
+}
+
+// Close releases the session, and returns what went wrong on the way.
+func (w *Watch) Close() error {
+	if w.ledger != nil {
+		w.ledger.Close()
+	}
+	return errors.Join(w.faults...)
+}
+
+func (w *Watch) note(err error) (ok bool) {
+	if err != nil {
+		w.faults = append(w.faults, err)
+	}
+	return err == nil
+}
+
+// record reports whether there were marks and they are now durable.
+func (w *Watch) record(marks ...detect.Mark) bool {
+	if len(marks) == 0 || w.ledger == nil || !w.note(w.ledger.Append(marks...)) {
+		return false
+	}
+	w.s.Ledger = w.ledger.Marks
+	return true
+}
+
+// describe ties the ledger to its conversation. A fork starts with its parent's history,
+// so once its transcript is there it takes over what was said about that.
+func (w *Watch) describe() {
+	origin := w.s.cursor.Origin
+	forked := w.ledger.Forked || w.in.Source == "fork" || w.in.Source == "resume" && w.ledger.Project == ""
+	if forked && origin != 0 {
+		forked = false
+		for _, other := range w.m.Store.Ledgers(true) {
+			if other.Origin == origin && other.Session != store.LogID(w.s.key()) {
+				w.record(w.s.Inherit(other.Marks)...)
+			}
+		}
+	}
+	w.note(w.m.Store.Describe(w.ledger, origin, forked))
+}
+
+// Alerts runs the policy, logs what is new, and returns what may now be shown.
+func (w *Watch) Alerts(moment detect.Moment) []detect.Alert {
+	if w.ledger == nil {
+		return nil
+	}
+	run := detect.Run{Moment: moment, Now: time.Now(), Turn: w.in.PromptID, Subagent: w.in.AgentID != ""}
+	if moment != detect.AtStop && moment != detect.AtEnd {
+		run.Saved = w.checkpoint(false)
+	}
+	d := w.s.Decide(run)
+	if w.log(d.Log, run.Now) {
+		d.Marks = slices.Concat(d.Logged, d.Marks)
+	}
+	if !w.record(d.Marks...) {
+		return nil
+	}
+	return d.Alerts
+}
+
+func (w *Watch) log(alerts []detect.Alert, now time.Time) bool {
+	if len(alerts) == 0 || w.m.Settings.LogPath == "" {
+		return false
+	}
+	var records []store.Detection
+	for _, a := range alerts {
+		if w.in.AgentID != "" {
+			a.Detail = "in a subagent: " + a.Detail
+		}
+		records = append(records, store.Detection{
+			Time: now.UTC().Format(time.RFC3339), SessionID: cmp.Or(w.s.Envelope.Session.ID, "unknown"),
+			Pattern: a.Pattern, Detail: a.Detail, Recipe: a.Recipe,
+		})
+	}
+	return w.note(w.m.Store.AppendLog(w.m.Settings.LogPath, w.m.Settings.LogMaxBytes, now, records))
+}
+
+// checkpoint saves one if it is due, and reports false only if that failed.
+func (w *Watch) checkpoint(compacting bool) bool {
+	mark, due := w.s.CheckpointDue(compacting, w.in.AgentID != "", time.Now())
+	if !due {
+		return true
+	}
+	c, _, err := w.m.save(w.s, detect.Brief{}, "", mark.Name)
+	if w.note(err); c != nil {
+		w.record(mark)
+	}
+	return c != nil
+}
+
+// SettingsNotice returns what is wrong with the settings, the first time in a session.
+func (w *Watch) SettingsNotice() string {
+	warnings := w.m.envelope(Ref{}).Warnings
+	if len(warnings) == 0 || w.in.AgentID != "" {
+		return ""
+	}
+	return w.once("A setting was not used. " + strings.Join(warnings, "\n"))
+}
+
+// once returns a text for the person, unless they have had it.
+func (w *Watch) once(text string) string {
+	if !w.record(w.s.Notice(text, time.Now())...) {
+		return ""
+	}
+	return untrusted.Cut("[session-health] "+text, 500)
+}

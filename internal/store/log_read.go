@@ -1,0 +1,87 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/untrusted"
+)
+
+// ReadLog returns the latest records of a session, or of all if session is empty, newest first.
+func ReadLog(path, session string, limit int) ([]Detection, error) {
+	records := []Detection{}
+	for _, part := range logParts(path) {
+		data, _, err := textfile.Read(part, maxFile)
+		if err != nil && !textfile.Missing(err) {
+			return nil, fmt.Errorf("%w\nhint: move it out of the way, or set another log_path", err)
+		}
+		for _, line := range slices.Backward(strings.Split(string(data), "\n")) {
+			if session != "" && !strings.Contains(line, "] session="+LogID(session)+" ") {
+				continue
+			}
+			if r, ok := parseRecord(strings.TrimSpace(line)); ok && (session == "" || r.SessionID == LogID(session)) {
+				if records = append(records, r); len(records) == limit {
+					return records, nil
+				}
+			}
+		}
+	}
+	return records, nil
+}
+
+// logParts lists a log and its rotated parts, newest first.
+func logParts(path string) []string {
+	parts := []string{path}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range slices.Backward(entries) {
+		stamp := strings.TrimPrefix(stem(entry.Name()), filepath.Base(stem(path))+".")
+		if _, err := time.Parse(rotationStamp, stamp); err == nil && entry.Type().IsRegular() {
+			parts = append(parts, filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+	return parts
+}
+
+// originalLabels name the patterns in the prompt lines of the catalyst hooks, which have no session.
+var originalLabels = map[string]string{
+	"CONTEXT STRONG": "context-strong", "CONTEXT WARN": "context-warn", "STALE READ": "stale-read", "REPEATED TOOL CALL": "repeated-tool-call",
+}
+
+// parseRecord cleans what it reads, since the log lies in a project that may be a stranger's.
+func parseRecord(line string) (Detection, bool) {
+	stamp, rest, _ := strings.Cut(strings.TrimPrefix(line, "["), "] ")
+	if _, err := time.Parse(time.RFC3339, stamp); err != nil {
+		return Detection{}, false
+	}
+	r := Detection{Time: stamp}
+	if fields, ours := strings.CutPrefix(rest, "session="); ours {
+		r.SessionID, rest, _ = strings.Cut(fields, " pattern=")
+		r.Pattern, rest, _ = strings.Cut(rest, " detail=")
+		r.Detail, rest = cutValue(rest, " recipe=")
+		r.Recipe, _ = cutValue(rest+"\n", "\n")
+	} else {
+		label, text, _ := strings.Cut(rest, ": ")
+		r.Pattern, r.Detail = originalLabels[label], text
+	}
+	r.SessionID, r.Pattern = untrusted.Identifier(r.SessionID, 140), untrusted.Line(r.Pattern, 40)
+	r.Detail, r.Recipe = untrusted.Identifier(r.Detail, 400), untrusted.Identifier(r.Recipe, 400)
+	return r, r.Pattern != ""
+}
+
+// cutValue takes a quoted value and the separator after it. The catalyst hooks escaped nothing.
+func cutValue(s, separator string) (value, rest string) {
+	if quoted, err := strconv.QuotedPrefix(s); err == nil {
+		if rest, found := strings.CutPrefix(s[len(quoted):], separator); found {
+			value, _ = strconv.Unquote(quoted)
+			return value, rest
+		}
+	}
+	value, rest, _ = strings.Cut(s, separator)
+	return strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`), rest
+}

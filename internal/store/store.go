@@ -1,0 +1,160 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"sessionhealth/config"
+	"sessionhealth/internal/textfile"
+	"sessionhealth/transcript"
+)
+
+// Our files are private to the user.
+const (
+	dirMode  = 0o700
+	fileMode = 0o600
+)
+
+// maxFile bounds every file that is read whole.
+const maxFile = 64 << 20
+
+// Store is the stored data of one user, as seen from one project.
+type Store struct {
+	Dirs config.Dirs
+	// LockWait is how long a writer waits for another.
+	LockWait time.Duration
+}
+
+// fileName makes an id or a name safe as one element of a path. If that changes it, a
+// digest keeps different ids apart.
+func fileName(id string) string {
+	name := plainName(id)
+	if name != id {
+		name += fmt.Sprintf("-%08x", uint32(transcript.Hash(id)))
+	}
+	return name
+}
+
+func plainName(id string) string {
+	name := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' {
+			return r
+		}
+		return '-'
+	}, id)
+	if name = strings.Trim(name[:min(len(name), 120)], "-."); name == "" {
+		return "unknown"
+	}
+	return name
+}
+
+func (s *Store) sessionFile(session, name string) string {
+	return filepath.Join(s.Dirs.State, "sessions", fileName(session), name)
+}
+
+// project returns the project's real path, so that a link to it is the same project.
+func (s *Store) project() string {
+	if resolved, err := filepath.EvalSymlinks(s.Dirs.Project); err == nil {
+		return resolved
+	}
+	return s.Dirs.Project
+}
+
+func (s *Store) projectFile(elements ...string) string {
+	project := s.project()
+	dir := fmt.Sprintf("%s-%016x", plainName(filepath.Base(project)), transcript.Hash(project))
+	return filepath.Join(s.Dirs.State, "projects", dir, filepath.Join(elements...))
+}
+
+// lock takes the lock at path. The system releases it if the process dies.
+func (s *Store) lock(path string) (unlock func(), err error) {
+	if !filepath.IsAbs(s.Dirs.State) {
+		return nil, errors.New("there is no home folder to keep state in\nhint: set HOME, or SESSION_HEALTH_HOME to a full path")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return nil, unwritable(err)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), s.LockWait)
+	defer cancel()
+	l := flock.New(path, flock.SetPermissions(fileMode))
+	if _, err := l.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s is locked by another process\nhint: try again; if it stays so, end the session-health process that hangs", path)
+	} else if err != nil {
+		return nil, unwritable(err)
+	}
+	return func() { _ = l.Unlock() }, nil
+}
+
+func (s *Store) locked(path string, write func() error) error {
+	unlock, err := s.lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return write()
+}
+
+func unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return fmt.Errorf("%s\nhint: make that folder writable, or free space on its disk", cause)
+}
+
+// appendLines adds whole lines to a file, or nothing. The caller holds the file's lock.
+func appendLines(path string, lines []byte) error {
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND|syscall.O_NONBLOCK, fileMode)
+	if err != nil {
+		return unwritable(err)
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("%s: %w\nhint: move it out of the way", path, textfile.ErrNotRegular)
+	}
+	// A writer that was killed may have left half a line, which must not swallow this one.
+	end := []byte{'\n'}
+	if _, _ = f.ReadAt(end, max(info.Size()-1, 0)); end[0] != '\n' {
+		lines = append([]byte{'\n'}, lines...)
+	}
+	if _, err = f.Write(lines); err != nil {
+		_ = os.Truncate(path, info.Size())
+	}
+	return unwritable(err)
+}
+
+func replace(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return unwritable(err)
+	}
+	return unwritable(textfile.Replace(path, data, fileMode))
+}
+
+// rewrite changes a text file that a person may also edit, in the encoding and with the
+// line ends that it has. edit sees and returns text with plain newlines.
+func rewrite(path string, edit func(text string) string) error {
+	data, encoding, err := textfile.Read(path, maxFile)
+	if err != nil && !textfile.Missing(err) {
+		return fmt.Errorf("%w\nhint: move it out of the way", err)
+	}
+	newline := textfile.Newline(data)
+	before := strings.ReplaceAll(string(data), newline, "\n")
+	after := edit(before)
+	if after == before {
+		return nil
+	}
+	return replace(path, encoding.Encode([]byte(strings.ReplaceAll(after, "\n", newline))))
+}
+
+func newerFormat(path string, version int) error {
+	return fmt.Errorf("%s has format %d, from a newer session-health, and was left as it is\nhint: upgrade session-health", path, version)
+}
