@@ -1,0 +1,21 @@
+package hooks
+
+import (
+	"context"
+	"time"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/transcript"
+)
+
+// sessionEnd makes a last scan into the log. The host cancels it after a second and a half.
+var sessionEnd = event{limit: 900 * time.Millisecond, answer: func(ctx context.Context, m *monitor.Monitor, in *transcript.HookInput) (output, error) {
+	defer m.Store.Sweep(time.Now())
+	return lastScan(ctx, m, in)
+}}
+
+var lastScan = watching(func(w *monitor.Watch, _ *transcript.HookInput) output {
+	w.Alerts(detect.AtEnd)
+	return output{}
+})
