@@ -1,0 +1,23 @@
+package mcpserver
+
+import (
+	"context"
+
+	"sessionhealth/internal/monitor"
+)
+
+type regroundArguments struct {
+	Name string `json:"name,omitempty" jsonschema:"Open the checkpoint saved under this name"`
+	sessionArgument
+}
+
+var reground = tool[regroundArguments, *monitor.RegroundResult]{
+	name:  "reground",
+	title: "Reground",
+	description: "Get the brief: goal, the user's constraints, decisions, pending work, unresolved errors and files. " +
+		"In a fresh session it is the project's latest checkpoint.",
+	limit: longResult,
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in regroundArguments) (*monitor.RegroundResult, error) {
+		return m.Reground(ctx, q, in.Name)
+	},
+}

@@ -1,0 +1,50 @@
+package mcpserver
+
+import (
+	"context"
+	_ "embed" // for the instructions
+	"errors"
+	"io"
+	"log"
+	"os"
+
+	"github.com/mark3labs/mcp-go/server"
+	"github.com/rs/zerolog"
+
+	"sessionhealth/internal/version"
+)
+
+//go:embed instructions.md
+var instructions string
+
+// Options configure a server.
+type Options struct {
+	// Getenv reads the environment.
+	Getenv func(string) string
+	// Allow lists more folders that a tool's `session` argument may reach.
+	Allow []string
+}
+
+// Serve answers requests until the input ends or ctx is cancelled, both of which are a
+// clean end. Calls that are under way when the input ends are still answered.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	s := server.NewMCPServer("session-health", version.String(),
+		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithPromptCapabilities(false),
+		server.WithInputSchemaValidation(), server.WithRecovery())
+	for _, add := range []func(*server.MCPServer, Options) error{
+		contextPressure.add, sessionPatterns.add, recentDetections.add, sessionStatus.add,
+		shouldCompact.add, saveCheckpoint.add, reground.add, contextAudit.add,
+	} {
+		if err := add(s, options); err != nil {
+			return err
+		}
+	}
+	addPrompts(s)
+	stdio := server.NewStdioServer(s)
+	stdio.SetErrorLogger(log.New(zerolog.New(os.Stderr).With().Timestamp().Logger(), "", 0))
+	calls := newOpenCalls(in, out)
+	if err := stdio.Listen(ctx, calls, calls); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,18 @@
+package mcpserver
+
+import (
+	"context"
+
+	"sessionhealth/internal/monitor"
+)
+
+var sessionPatterns = tool[sessionArgument, *monitor.FindingsResult]{
+	name:        "session_patterns",
+	title:       "Session patterns",
+	description: "Loops and other bad patterns in your recent tool calls and the user's prompts, each with the exact next step.",
+	alwaysLoad:  true,
+	limit:       shortResult,
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, _ sessionArgument) (*monitor.FindingsResult, error) {
+		return m.Findings(ctx, q)
+	},
+}

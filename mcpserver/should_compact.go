@@ -1,0 +1,17 @@
+package mcpserver
+
+import (
+	"context"
+
+	"sessionhealth/internal/monitor"
+)
+
+var shouldCompact = tool[sessionArgument, *monitor.VerdictResult]{
+	name:        "should_compact",
+	title:       "Should I compact?",
+	description: "Whether now is a good moment for the user to run /compact: hold, wait or compact, with a score from 0 to 10 and the evidence.",
+	limit:       shortResult,
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, _ sessionArgument) (*monitor.VerdictResult, error) {
+		return m.Verdict(ctx, q)
+	},
+}

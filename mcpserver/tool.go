@@ -1,0 +1,93 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/untrusted"
+)
+
+// The sizes of a result, which takes up the agent's context too.
+const (
+	shortResult = 4000
+	longResult  = 8000
+)
+
+// sessionArgument is the argument that every tool takes.
+type sessionArgument struct {
+	Session string `json:"session,omitempty" jsonschema:"Another session's id or path"`
+}
+
+func (a sessionArgument) session() string { return a.Session }
+
+// A tool is the definition and the handler of one tool. Its schemas come from In and Out.
+type tool[In interface{ session() string }, Out interface{ Shrink() bool }] struct {
+	name, title, description string
+	// alwaysLoad keeps the host from hiding the description until the agent searches for it.
+	alwaysLoad bool
+	writes     bool
+	limit      int
+	call       func(context.Context, *monitor.Monitor, monitor.Query, In) (Out, error)
+}
+
+func (t tool[In, Out]) add(s *server.MCPServer, options Options) error {
+	input, err := schemaOf[In](true)
+	if err != nil {
+		return err
+	}
+	output, err := schemaOf[Out](false)
+	if err != nil {
+		return err
+	}
+	definition := mcp.Tool{
+		Name: t.name, Description: t.description, RawInputSchema: input, RawOutputSchema: output,
+		Annotations: mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(!t.writes), DestructiveHint: new(false), OpenWorldHint: new(false)},
+	}
+	if t.alwaysLoad {
+		definition.Meta = &mcp.Meta{AdditionalFields: map[string]any{"anthropic/alwaysLoad": true}}
+	}
+	s.AddTool(definition, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		text, err := t.handle(ctx, &request, options)
+		if err != nil {
+			return mcp.NewToolResultError(untrusted.Cut(err.Error(), shortResult)), nil
+		}
+		return mcp.NewToolResultStructured(json.RawMessage(text), text), nil
+	})
+	return nil
+}
+
+func (t tool[In, Out]) handle(ctx context.Context, request *mcp.CallToolRequest, options Options) (string, error) {
+	var in In
+	if err := request.BindArguments(&in); err != nil {
+		return "", fmt.Errorf("the arguments do not fit %s: %w\nhint: see its input schema", t.name, err)
+	}
+	q := monitor.Query{Session: strings.TrimSpace(in.session()), Remote: true, Allowed: options.Allow}
+	if meta := request.Params.Meta; meta != nil {
+		q.ToolUseID, _ = meta.AdditionalFields["claudecode/toolUseId"].(string)
+		q.ThreadID, _ = meta.AdditionalFields["threadId"].(string)
+		q.CallID, _ = meta.AdditionalFields["callId"].(string)
+		if turn, ok := meta.AdditionalFields["x-codex-turn-metadata"].(map[string]any); ok && q.ThreadID == "" {
+			q.ThreadID, _ = turn["thread_id"].(string)
+		}
+	}
+	// The settings are loaded for each call, as the server outlives any edit to them.
+	out, err := t.call(ctx, monitor.New("", options.Getenv), q, in)
+	if err != nil {
+		return "", err
+	}
+	for {
+		var buf bytes.Buffer
+		encoder := json.NewEncoder(&buf)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(out); err != nil || buf.Len() <= t.limit || !out.Shrink() {
+			return strings.TrimSpace(buf.String()), err
+		}
+	}
+}
