@@ -44,6 +44,12 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Cause)
 }
 
+// New returns a document that holds an empty object.
+func New() *Document {
+	d, _, _ := parse(nil, Strict)
+	return d
+}
+
 // Load reads a file of at most limit bytes. Its error is an *Error.
 func Load(path string, limit int64, syntax Syntax) (*Document, error) {
 	text, encoding, err := textfile.Read(path, limit)

@@ -1,0 +1,124 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/textfile"
+	"sessionhealth/transcript"
+)
+
+func (d *doctor) checkFolders() {
+	s := &d.Settings
+	for _, folder := range []struct{ what, dir, setting string }{
+		{"state", s.Dirs.State, "SESSION_HEALTH_HOME"},
+		{"notes", s.Dirs.Notes, "SHOULD_COMPACT_HOME"},
+		{"history", filepath.Dir(string(d.Store.History())), "CLAUDE_CONFIG_DIR"},
+		{"log", filepath.Dir(s.LogPath), "log_path"},
+		{"checkpoint", s.CheckpointDir, "checkpoint_dir"},
+	} {
+		if filepath.IsAbs(folder.dir) && !writable(folder.dir) {
+			d.add(StatusFault, "folders", "make it a writable folder, or set "+folder.setting, "the %s folder %s is not writable", folder.what, folder.dir)
+		}
+	}
+	d.otherwise("folders", "all writable")
+}
+
+// writable tries a write in the folder, or in the nearest one above it that exists.
+func writable(dir string) bool {
+	if _, err := os.Stat(dir); textfile.Missing(err) && dir != filepath.Dir(dir) {
+		return writable(filepath.Dir(dir))
+	}
+	f, err := os.CreateTemp(dir, ".*"+textfile.TempSuffix)
+	if err != nil {
+		return false
+	}
+	defer os.Remove(f.Name())
+	_, err = f.WriteString("x")
+	return f.Close() == nil && err == nil
+}
+
+const timeLayout = "2006-01-02 15:04"
+
+func (d *doctor) checkRuns(sessions []monitor.Summary) {
+	const check = "hooks"
+	runs := d.Store.LastRuns()
+	for _, at := range d.Store.LastRuns() {
+		if at.After(runs[""]) { // input that names no event is answered for by any later run
+			runs[""] = at
+		}
+	}
+	latest := runs[""]
+	var reported []string
+	for _, f := range slices.Backward(d.Store.Faults()) {
+		if time.Since(f.Time) > 7*24*time.Hour || slices.Contains(reported, f.Event) {
+			continue
+		}
+		reported = append(reported, f.Event)
+		status, since := StatusFault, ""
+		if runs[f.Event].After(f.Time) {
+			status, since = StatusWarn, " (it has worked since)"
+		}
+		cause, mend := splitHint(f.Message, "see "+d.Store.FaultsFile())
+		d.add(status, check, mend, "a hook failed at %s %s%s: %s", f.Time.Local().Format(timeLayout), f.Event, since, cause)
+	}
+	if len(d.registered) == 0 {
+		return
+	}
+	// A session that went on well after the hooks were registered and last ran should have run them.
+	const slack = 10 * time.Minute
+	for _, r := range d.registered {
+		mend := "restart Claude Code, trust the project, and look for them under /hooks"
+		if r.host == transcript.HostCodex {
+			mend = "trust them in Codex with /hooks"
+		}
+		i := slices.IndexFunc(sessions, func(s monitor.Summary) bool { return s.Host == r.host && s.Prompts > 0 && s.Modified.After(r.since) })
+		if i >= 0 && latest.IsZero() {
+			d.add(StatusFault, check, mend, "the hooks never ran, though a session was active after they were registered")
+		} else if i >= 0 && sessions[i].Modified.Sub(latest) > slack {
+			d.add(StatusWarn, check, mend, "the hooks last ran at %s, and a session has been active since", latest.Format(timeLayout))
+		}
+	}
+	if !latest.IsZero() {
+		d.otherwise(check, "last ran at %s", latest.Format(timeLayout))
+	} else if !slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Name == check }) {
+		d.add(StatusWarn, check, "start a session in this project, and run doctor again", "the hooks never ran here yet")
+	}
+}
+
+func (d *doctor) checkTranscripts(sessions []monitor.Summary) {
+	const check, mend = "transcripts", "upgrade session-health; if that does not help, report it with the host's version"
+	for _, s := range sessions {
+		// New kinds of bookkeeping line appear with most releases of a host, and do no harm.
+		blind := s.Unknown > 10 && s.ContextTokens == nil && s.Compactions == 0
+		switch {
+		case s.Error != "":
+			cause, _ := splitHint(s.Error, "")
+			d.add(StatusFault, check, mend, "%s", cause)
+		case blind || s.Unreadable > max(s.Lines/20, 1) || s.Unknown > max(s.Lines/2, 10):
+			d.add(StatusFault, check, mend, "%d of the %d lines of %s are not understood", s.Unreadable+s.Unknown, s.Lines, s.Session.TranscriptPath)
+		case s.Unreadable > 0:
+			d.add(StatusWarn, check, "nothing, unless the number grows", "%d of the %d lines of %s are not understood, and were skipped", s.Unreadable, s.Lines, s.Session.TranscriptPath)
+		}
+	}
+	if len(sessions) == 0 {
+		d.add(StatusWarn, check, "start a session here; if you have, check CLAUDE_CONFIG_DIR and CODEX_HOME", "none found for %s", d.Settings.Dirs.Project)
+	}
+	d.otherwise(check, "the latest %d read well", len(sessions))
+}
+
+func (d *doctor) checkWindow(sessions []monitor.Summary) {
+	i := slices.IndexFunc(sessions, func(s monitor.Summary) bool { return s.Pressure.Model != "" })
+	if i < 0 {
+		return
+	}
+	p := &sessions[i].Pressure
+	if p.WindowGuessed() {
+		d.add(StatusWarn, "window", "run `session-health install --statusline`, or set advertised_tokens",
+			"the window of %s is guessed to be the default, %d tokens", p.Model, p.Window)
+	}
+	d.otherwise("window", "%d tokens for %s (source: %s)", p.Window, p.Model, p.WindowSource)
+}

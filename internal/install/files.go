@@ -1,0 +1,122 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"sessionhealth/internal/jsonfile"
+	"sessionhealth/internal/store"
+	"sessionhealth/internal/textfile"
+)
+
+// maxHostFile is generous because .claude.json holds a history of every project.
+const maxHostFile = 256 << 20
+
+// files gathers a job's edits, so that all are made or, if a file does not parse, none.
+type files struct {
+	store *store.Store
+	json  []*jsonEdit
+	other []write
+	// err is the first thing that went wrong.
+	err error
+}
+
+// A write is a file's new content, or its removal if that is nil.
+type write struct {
+	path string
+	data []byte
+	mode fs.FileMode
+}
+
+func (f *files) fail(err error) {
+	if f.err == nil && err != nil {
+		f.err = fmt.Errorf("%w\nhint: mend that file and run this again; nothing was changed", err)
+	}
+}
+
+func (f *files) open(path string) *jsonEdit {
+	if i := slices.IndexFunc(f.json, func(e *jsonEdit) bool { return e.path == path }); i >= 0 {
+		return f.json[i]
+	}
+	doc, err := jsonfile.Load(path, maxHostFile, jsonfile.Strict)
+	if f.fail(err); err != nil {
+		doc = jsonfile.New()
+	}
+	e := &jsonEdit{files: f, path: path, doc: doc, before: doc.Bytes(), wasEmpty: f.store.Receipt(path)}
+	f.json = append(f.json, e)
+	return e
+}
+
+// text returns a file's text, which is empty if the file is missing.
+func (f *files) text(path string) (string, textfile.Encoding) {
+	data, encoding, err := textfile.Read(path, maxHostFile)
+	if !textfile.Missing(err) {
+		f.fail(err)
+	}
+	return string(data), encoding
+}
+
+func (f *files) put(path string, data []byte) { f.other = append(f.other, write{path, data, 0o600}) }
+
+func (f *files) commit(dryRun bool) (changes []Change, err error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	writes := f.other
+	for _, e := range f.json {
+		if w, changed := e.write(); changed {
+			writes = append(writes, w)
+		}
+	}
+	for _, w := range writes {
+		action := w.action()
+		if action == "" {
+			continue
+		}
+		if !dryRun {
+			if err := w.apply(); err != nil {
+				return changes, fmt.Errorf("cannot write %s: %w\nhint: make its folder writable and run this again", w.path, err)
+			}
+		}
+		changes = append(changes, Change{w.path, action})
+	}
+	for _, e := range f.json {
+		if !dryRun && err == nil {
+			err = f.store.SetReceipt(e.path, e.receipt())
+		}
+	}
+	return changes, err
+}
+
+func (w *write) action() string {
+	switch before, err := os.ReadFile(w.path); {
+	case err != nil && w.data == nil, err == nil && w.data != nil && bytes.Equal(before, w.data):
+		return ""
+	case err != nil:
+		return "created"
+	case w.data == nil:
+		return "removed"
+	}
+	return "updated"
+}
+
+func (w *write) apply() error {
+	dir := filepath.Dir(w.path)
+	if w.data != nil {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		return textfile.Replace(w.path, w.data, w.mode)
+	}
+	err := os.Remove(w.path)
+	// Only the folders that an install makes go with their last file.
+	for slices.Contains([]string{"commands", ".claude", ".codex"}, filepath.Base(dir)) && syscall.Rmdir(dir) == nil {
+		dir = filepath.Dir(dir)
+	}
+	return err
+}
