@@ -48,6 +48,8 @@ type Envelope struct {
 	Session      Ref      `json:"session"`
 	SkippedLines int      `json:"skipped_lines"`
 	Warnings     []string `json:"warnings"`
+
+	troubles []string
 }
 
 func (m *Monitor) envelope(ref Ref) Envelope {
@@ -66,6 +68,10 @@ func (m *Monitor) envelope(ref Ref) Envelope {
 // warn reports trouble that did not stop the answer.
 func (e *Envelope) warn(err error) {
 	if err != nil {
-		e.Warnings = append(e.Warnings, untrusted.Identifier(strings.ReplaceAll(err.Error(), "\nhint:", ";"), 400))
+		text := untrusted.Identifier(strings.ReplaceAll(err.Error(), "\nhint:", ";"), 400)
+		e.Warnings, e.troubles = append(e.Warnings, text), append(e.troubles, text)
 	}
 }
+
+// Troubles returns the warnings that are not about a setting.
+func (e *Envelope) Troubles() []string { return e.troubles }

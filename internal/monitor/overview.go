@@ -60,6 +60,14 @@ func (m *Monitor) Sessions(ctx context.Context, everyProject bool, limit int) ([
 	return list, ctx.Err()
 }
 
+// SessionIDs lists the project's sessions, newest first.
+func (m *Monitor) SessionIDs() (ids []string) {
+	for entry := range m.homes.Sessions(m.Settings.Dirs.Project) {
+		ids = append(ids, entry.ID)
+	}
+	return ids
+}
+
 // Glance sums up the session of a status line, and remembers the window that the host gave.
 func (m *Monitor) Glance(ctx context.Context, in *transcript.HookInput) (Summary, error) {
 	s, err := m.load(ctx, refOf(in))

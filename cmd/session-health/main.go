@@ -1,0 +1,62 @@
+// Command session-health tells a coding agent, and the person working with it, when a long
+// session is going bad and what to do next. It is an MCP server, a hook and a CLI.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sessionhealth/internal/version"
+)
+
+func main() {
+	// A hook never gets as far as cobra, which has its own ideas of output and exit status.
+	if isHook(os.Args[1:]) {
+		runHook(os.Args[2:])
+		return
+	}
+	if err := newRoot().ExecuteContext(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "session-health:", err)
+		os.Exit(1)
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "session-health",
+		Short: "Tells a coding agent, and you, when a long session is going bad",
+		Long: "session-health tells a coding agent, and you, when a long session is going bad\nand what to do next. Start with `session-health demo`.\n\n" +
+			"SESSION is a session's id, a unique prefix of one, or a transcript's path.\nWithout it, the project's newest session is meant.",
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetVersionTemplate("session-health {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nhint: see `%s --help`", err, cmd.CommandPath())
+	})
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("One session:", checkCommand(), pressureCommand(), findingsCommand(), auditCommand(), reportCommand(),
+		shouldCompactCommand(), checkpointCommand(), regroundCommand())
+	group("Across sessions:", sessionsCommand(), watchCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
+	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand())
+	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
+	return root
+}
+
+// untilSignal returns a context for a command that runs until it is told to stop.
+func untilSignal(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+}

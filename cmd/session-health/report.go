@@ -1,0 +1,45 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/render"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := forSession("report", "Write one offline HTML page about a session")
+	output := cmd.Flags().StringP("output", "o", "session-health-report.html", "the file to write, or - for standard output")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		report, err := run(cmd, args, func(r request) (*monitor.Report, error) { return r.Report(r.ctx, r.query()) })
+		if err != nil {
+			return err
+		}
+		return writeReport(report, *output)
+	}
+	return cmd
+}
+
+func writeReport(report *monitor.Report, path string) error {
+	if path == "-" {
+		return render.Report(os.Stdout, report)
+	}
+	if strings.EqualFold(filepath.Ext(path), ".jsonl") {
+		return fmt.Errorf("will not write a page over %s, which is named like a transcript\nhint: give -o a name that ends in .html", path)
+	}
+	var page bytes.Buffer
+	if err := render.Report(&page, report); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, page.Bytes(), 0o600); err != nil {
+		return fmt.Errorf("%w\nhint: give -o a file in a folder that you can write to", err)
+	}
+	fmt.Println("Wrote", path)
+	return nil
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sessionhealth/hooks"
+	"sessionhealth/internal/monitor"
+)
+
+func statuslineCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "statusline", Short: "Print one line for the host's status bar", Args: cobra.NoArgs}
+	colour := cmd.Flags().Bool("color", false, "use colour, although the host reads the line through a pipe")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		// The host waits for the line, so a first read goes on at the next call.
+		ctx, cancel := context.WithTimeout(cmd.Context(), time.Second)
+		defer cancel()
+		stuck := time.AfterFunc(2*time.Second, func() { os.Exit(0) })
+		defer stuck.Stop()
+		in, err := hooks.ReadInput(os.Stdin)
+		if err != nil {
+			return fmt.Errorf("%w\nhint: the host runs this; `session-health install --statusline` sets it up", err)
+		}
+		summary, err := monitor.New(cmp.Or(in.ProjectDir, in.Cwd), os.Getenv).Glance(ctx, &in)
+		if errors.Is(err, context.DeadlineExceeded) {
+			fmt.Println("session-health: reading the session…")
+			return nil
+		} else if err != nil {
+			return err
+		}
+		t := screen()
+		t.Colour = t.Colour || *colour && os.Getenv("NO_COLOR") == ""
+		t.StatusLine(&summary)
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"sessionhealth/internal/render"
+	"sessionhealth/internal/store"
+)
+
+type trendResult struct {
+	Compactions []store.Compaction `json:"compactions"`
+}
+
+func trendCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "trend", Short: "Show the history of compactions", Args: cobra.NoArgs}
+	limit := cmd.Flags().Int("limit", 20, "how many rows to show")
+	database := cmd.Flags().String("sqlite", "", "read this database in place of the usual one")
+	return answering(cmd, func(r request) (trendResult, error) {
+		if err := positive("limit", *limit); err != nil {
+			return trendResult{}, err
+		}
+		if _, err := os.Stat(*database); err != nil && *database != "" {
+			return trendResult{}, fmt.Errorf("%w\nhint: give --sqlite the path of a trend.db", err)
+		}
+		rows, err := cmp.Or(store.History(*database), r.Store.History()).Latest(r.ctx, *limit)
+		return trendResult{rows}, err
+	}, func(t render.Text, r trendResult) { t.Trend(r.Compactions) })
+}

@@ -1,0 +1,71 @@
+// Drives the real Codex client through a scenario against a scripted stand-in for the
+// Responses API. Start it through isolate.sh. See README.md.
+import { spawn } from 'node:child_process';
+import { appendFileSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { networkInterfaces, userInfo } from 'node:os';
+import { join, resolve } from 'node:path';
+
+function fail(message) {
+  console.error(`run-codex: ${message}`);
+  process.exit(2);
+}
+
+const [codex, project, scenarioPath, out, home] = process.argv.slice(2).map((p) => resolve(p));
+if (!home) fail('usage: isolate.sh node run-codex.mjs <codex> <project-dir> <scenario.json> <out-dir> <home-dir>');
+if (Object.values(networkInterfaces()).flat().some((i) => !i.internal)) fail('network is not isolated; use isolate.sh');
+if (home === userInfo().homedir) fail('home-dir must be a throw-away directory');
+for (const dir of [project, out, join(home, '.codex')]) mkdirSync(dir, { recursive: true });
+const scenario = JSON.parse(readFileSync(scenarioPath, 'utf8'));
+const log = join(out, 'requests.jsonl');
+writeFileSync(log, '');
+
+let turn = 0;
+let serial = 0;
+let usage = 1000;
+const newId = (prefix) => `${prefix}_${process.pid}_${++serial}`;
+
+function toItems(reply) {
+  const items = (reply.tools ?? []).map((t) => (typeof t.input === 'string'
+    ? { type: 'custom_tool_call', call_id: newId('call'), name: t.name, input: t.input }
+    : { type: 'function_call', call_id: newId('call'), name: t.name, namespace: t.namespace, arguments: JSON.stringify(t.input ?? {}) }));
+  if (reply.text) items.unshift({ type: 'message', id: newId('msg'), role: 'assistant', content: [{ type: 'output_text', text: reply.text }] });
+  return items;
+}
+
+const server = createServer(async (req, res) => {
+  const chunks = [];
+  for await (const chunk of req) chunks.push(chunk);
+  if (!req.url.endsWith('/responses')) return res.writeHead(404).end();
+  const body = JSON.parse(Buffer.concat(chunks).toString());
+  const kind = JSON.stringify(body.input.at(-1)).includes('CONTEXT CHECKPOINT COMPACTION') ? 'compact' : 'main';
+  appendFileSync(log, JSON.stringify({ turn, kind, body }) + '\n');
+  const reply = kind === 'compact' ? { text: 'Mock summary.', usage: 1000 } : scenario.turns[turn].replies?.shift() ?? { text: 'ok' };
+  usage = reply.usage ?? usage;
+  const id = newId('resp');
+  const send = (type, data) => res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  res.writeHead(200, { 'content-type': 'text/event-stream' });
+  send('response.created', { response: { id } });
+  for (const item of toItems(reply)) send('response.output_item.done', { item });
+  send('response.completed', { response: { id, usage: { input_tokens: usage, output_tokens: 10, total_tokens: usage + 10 } } });
+  res.end();
+});
+await new Promise((done) => server.listen(0, '127.0.0.1', done));
+
+const provider = `{name="mock",base_url="http://127.0.0.1:${server.address().port}/v1",env_key="MOCK_KEY",wire_api="responses"}`;
+const flags = ['--json', '--skip-git-repo-check', '-c', 'model_provider="mock"', '-c', `model_providers.mock=${provider}`, ...(scenario.args ?? [])];
+const env = { PATH: process.env.PATH, HOME: home, CODEX_HOME: join(home, '.codex'), LANG: 'C.UTF-8', MOCK_KEY: 'dummy-key' };
+const streams = ['ignore', openSync(join(out, 'stream.jsonl'), 'w'), openSync(join(out, 'stderr.txt'), 'w')];
+
+// `codex exec` runs one turn, so each later turn resumes the thread.
+let exit = 0;
+for (; exit === 0 && turn < scenario.turns.length; turn++) {
+  const args = ['exec', ...flags, ...(turn ? ['resume', '--last'] : []), scenario.turns[turn].prompt];
+  const client = spawn(codex, args, { cwd: project, env, stdio: streams, timeout: scenario.timeoutMs ?? 60_000 });
+  exit = await new Promise((done) => client.on('close', (code, signal) => done(code ?? signal)));
+}
+server.closeAllConnections();
+server.close();
+const sessionId = readFileSync(join(out, 'stream.jsonl'), 'utf8').match(/"thread_id":"([^"]+)"/)?.[1];
+console.log(JSON.stringify({ exit, sessionId, turns: turn }));
+process.exit(exit === 0 ? 0 : 1);

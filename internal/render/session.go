@@ -1,0 +1,94 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
+)
+
+// Pressure writes the answer of `pressure`.
+func (t Text) Pressure(r *monitor.PressureResult) {
+	t.session(&r.Envelope)
+	t.context(r.Tokens, r.Window, r.Level, r.Capacity)
+	t.field("Level", "%s (warn at %s, strong at %s); capacity %s", r.Level, number(r.WarnAt), number(r.StrongAt), r.Capacity)
+	t.field("Window", "%s (source: %s) for %s", number(r.Window), r.WindowSource, cmp.Or(r.Model, "an unknown model"))
+	if r.UntilCompaction != nil {
+		room := number(*r.UntilCompaction) + " tokens before compaction"
+		if r.TurnsLeft != nil {
+			room += fmt.Sprintf(", about %s at %s a turn", plural(*r.TurnsLeft, "turn"), number(*r.TokensPerTurn))
+		}
+		t.field("Room", "%s", room)
+	}
+	if r.Fits != nil {
+		t.field("Fits", "%t", *r.Fits)
+	}
+	t.field("Compacted", "%s", plural(r.Compactions, "time"))
+	t.field("Advice", "%s", r.Advice)
+}
+
+// Findings writes the answer of `findings`.
+func (t Text) Findings(r *monitor.FindingsResult) {
+	t.session(&r.Envelope)
+	if len(r.Findings) == 0 {
+		t.line("No pattern holds in the last %d tool calls.", r.PatternWindow)
+	}
+	for _, f := range r.Findings {
+		state, style := f.Evidence, yellow
+		if f.Ended {
+			state, style = state+", ended", ""
+		} else if f.Evidence == detect.Strong {
+			style = red
+		}
+		t.line("\n%s %s", t.paint(bold, t.paint(style, f.Pattern)), t.paint(dim, fmt.Sprintf("(%s, line %d)", state, f.Line)))
+		t.Hang("  ", f.Detail)
+		t.Hang("  → ", f.Recipe)
+	}
+}
+
+// Status writes the answer of `check`.
+func (t Text) Status(r *monitor.StatusResult) {
+	t.session(&r.Envelope)
+	t.context(r.ContextTokens, r.Window, r.Level, r.Capacity)
+	t.field("Level", "%s; capacity %s", r.Level, r.Capacity)
+	t.field("Quality", "%s of 100 (a heuristic)", t.paint(bold, fmt.Sprint(r.Quality.Score)))
+	for _, p := range r.Quality.Parts {
+		t.row("%10s %3d  %-14s %s", "", -p.Cost, strings.ReplaceAll(p.Name, "_", " "), t.paint(dim, p.Detail))
+	}
+	t.field("Activity", "%s; %s, %s, %s, %s", r.Mode, plural(r.Prompts, "prompt"), plural(r.Calls, "call"), plural(r.Failures, "failure"), plural(r.Compactions, "compaction"))
+	t.field("Patterns", "%s", cmp.Or(strings.Join(r.Patterns, ", "), "none going on"))
+	t.field("Advice", "%s", r.Advice)
+}
+
+// Verdict writes the answer of `should-compact`.
+func (t Text) Verdict(r *monitor.VerdictResult) {
+	t.session(&r.Envelope)
+	t.field("Evidence", "%s", r.Reasoning)
+	verdict := fmt.Sprintf("%s (%d/10)", t.paint(bold, r.Verdict.Verdict), r.Score)
+	if r.Boundary != nil {
+		verdict += " at the seam " + *r.Boundary
+	}
+	t.field("Verdict", "%s", verdict)
+	t.field("Advice", "%s", r.Advice)
+}
+
+// Checkpoint writes the answer of `checkpoint`.
+func (t Text) Checkpoint(r *monitor.CheckpointResult) {
+	t.session(&r.Envelope)
+	s := r.Saved
+	t.field("Saved", "%s, %s, %d pending, %d unresolved, %s", plural(s.Facts, "fact"), plural(s.Decisions, "decision"), s.Pending, s.Unresolved, plural(s.Files, "file"))
+	t.field("File", "%s", clean(r.Path))
+	if r.Name != "" {
+		t.field("Resume", "session-health reground --name %q", r.Name)
+	}
+}
+
+// Reground writes the answer of `reground`. It is Markdown, and is left as it is.
+func (t Text) Reground(r *monitor.RegroundResult) {
+	fmt.Fprint(t.Out, r.Brief)
+	if len(r.Threads) > 0 {
+		t.line("\nNamed checkpoints: %s", clean(strings.Join(r.Threads, ", ")))
+	}
+}
