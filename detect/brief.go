@@ -11,8 +11,8 @@ import (
 // Brief is what an agent needs to carry on with a session's work. Every entry is one line.
 type Brief struct {
 	Goal string `json:"goal,omitempty"`
-	// Request is the person's latest request, if it is not the goal.
-	Request   string   `json:"request,omitempty"`
+	// Requests are the person's latest, which in a long session say more than the first.
+	Requests  []string `json:"requests,omitempty"`
 	Branch    string   `json:"branch,omitempty"`
 	Facts     []string `json:"facts,omitempty"`
 	Decisions []string `json:"decisions,omitempty"`
@@ -29,11 +29,8 @@ type Brief struct {
 func (s Session) Brief() Brief {
 	m := &s.State.Memory
 	b := Brief{
-		Goal: m.Goal, Facts: slices.Clone(m.Facts), Decisions: slices.Clone(m.Decisions),
+		Goal: m.Goal, Requests: slices.Clone(m.Requests), Facts: slices.Clone(m.Facts), Decisions: slices.Clone(m.Decisions),
 		Unticked: !m.Tracked && len(m.Tasks) > 0, Files: slices.Clone(m.Files),
-	}
-	if m.Request != m.Goal {
-		b.Request = m.Request
 	}
 	slices.Reverse(b.Files)
 	for _, t := range m.Tasks {
@@ -76,7 +73,7 @@ func (b Brief) Update(given Brief) Brief {
 // alone, since the derived one mixes all the threads. The facts hold for every thread.
 func (b Brief) Thread(given Brief) Brief {
 	if given.Goal != "" {
-		b.Request = ""
+		b.Requests = nil
 	}
 	if given.Decisions != nil {
 		b.Decisions = nil

@@ -77,7 +77,7 @@ func (s Session) reached(kind string, p *Pressure) bool {
 
 func contextAlert(p *Pressure, run Run) Alert {
 	level := levelOf(p)
-	a := Alert{Pattern: level.name, Evidence: Strong, Recipe: level.advice}
+	a := Alert{Pattern: level.name, Recipe: level.advice}
 	agent, person := level.advice, level.person
 	switch {
 	case level.saves:
@@ -105,5 +105,5 @@ func contextAlert(p *Pressure, run Run) Alert {
 // resumeAlert reminds both of a level that was announced before the session was closed.
 func resumeAlert(p *Pressure) Alert {
 	text := fmt.Sprintf("Resumed with %s tokens in context (level %s, capacity %s; window %s).", thousands(*p.Tokens), p.Level, p.Capacity, thousands(p.Window))
-	return Alert{Pattern: "context-resume", Evidence: Weak, Agent: text + "\n" + p.Advice, Person: text}
+	return Alert{Pattern: "context-resume", Agent: text + "\n" + p.Advice, Person: text}
 }

@@ -11,6 +11,8 @@ var fillers = []string{"please", "also", "just", "ok", "okay", "so", "and", "but
 func factIn(sentence string) (prefix string, found bool) {
 	words := wordsOf(unquoted(sentence))
 	switch {
+	case words.starts("oh no"), words.without(fillers...).starts("can you", "could you", "would", "how", "why", "what", "should", "is", "are", "maybe"):
+		return "", false
 	case words.count() < 3 && !words.starts("never", "don't") || strings.HasSuffix(strings.TrimRight(sentence, ")"), "?"):
 		return "", false
 	case constrains(sentence, words):
@@ -24,6 +26,10 @@ func factIn(sentence string) (prefix string, found bool) {
 func constrains(sentence string, words phrase) bool {
 	if words.has("must", "mustn't", "should never", "should always", "off limits", "under no circumstances", "not allowed to",
 		"i don't want", "we don't want", "i do not want", "from now on") && !words.has("must have been", "must be a", "must be some", "must've") {
+		return true
+	}
+	if rest, should := words.after("should"); should && !rest.starts("have", "work", "be fine", "be able", "be enough", "help", "i", "we") &&
+		!words.has("think", "feel", "seems", "maybe", "wonder", "believe", "guess", "if", "where", "whether", "but that") {
 		return true
 	}
 	return slices.ContainsFunc(clauses(unquoted(sentence)), func(clause phrase) bool {
@@ -44,7 +50,7 @@ func constrains(sentence string, words phrase) bool {
 func corrects(sentence string, words phrase) bool {
 	if rest, no := words.cut("no", "nope"); no {
 		refusal := containsAny(strings.ToLower(sentence), "no,", "no -", "no.", "nope") || rest.starts("i", "i'm", "im", "it's", "its", "not", "use", "we", "that's")
-		return refusal && rest.count() >= 3
+		return refusal && rest.count() >= 3 && !rest.has("see", "still") // those only report a result
 	}
 	if rest, actually := words.cut("actually"); actually {
 		return rest.without(fillers...).starts("use", "make", "keep", "put", "go", "switch", "call", "name", "it should", "we should", "we need", "i want")

@@ -12,6 +12,7 @@ import (
 const (
 	goalLimit    = 400
 	factLimit    = 600
+	maxRequests  = 3
 	maxDecisions = 10
 	// minReport is the size from which a tool's output may speak for the session.
 	minReport = 500
@@ -23,7 +24,9 @@ const (
 // memory is what a compaction must not lose. Only the person, the agent, its subagents
 // and an approved plan write to it. A file, a web page or a command's output never does.
 type memory struct {
-	Goal, Request    string
+	Goal string
+	// Requests are the latest things that the person asked for.
+	Requests         []string
 	Facts, Decisions []string
 	// Tracked is set if Tasks come from a task tool, which also says when they are done.
 	Tasks   []task
@@ -73,8 +76,11 @@ func (m *memory) noteCommand(text string) {
 }
 
 func (m *memory) noteRequest(text string) {
-	m.Request = untrusted.Line(text, goalLimit)
-	m.Goal = cmp.Or(m.Goal, m.Request)
+	if request := untrusted.Line(text, goalLimit); m.Goal == "" {
+		m.Goal = request
+	} else if request != m.Goal {
+		m.Requests = last(addNew(m.Requests, request), maxRequests)
+	}
 }
 
 // addFact drops from the middle when it is full: the first rules of a session frame all of

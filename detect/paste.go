@@ -14,6 +14,11 @@ func typedLines(text string) (typed []string) {
 	lines := spokenLines(text)
 	for i, line := range lines {
 		lead, announces := announcesPaste(line)
+		// A paste often starts in the middle of a line, and shows what it is only on the next.
+		if before, _, found := strings.Cut(line, ": "); found && !announces && !looksPasted(line) && i+1 < len(lines) &&
+			looksPasted(lines[i+1]) && !strings.EqualFold(before, "constraint") {
+			lead, announces = before+":", true
+		}
 		if announces {
 			typed = append(typed, lead)
 			if _, rest, _ := strings.Cut(text, lead); strings.HasPrefix(strings.TrimSpace(rest), "```") {
@@ -42,11 +47,11 @@ func announcesPaste(line string) (lead string, found bool) {
 			continue
 		}
 		lead = line[:end+1]
-		words := wordsOf(lead[strings.LastIndex(lead, ". ")+1:])
+		words := wordsOf(strings.Join(last(strings.Fields(lead[max(strings.LastIndex(lead, ". "), strings.LastIndex(lead, "? "))+1:]), 7), " "))
 		if words.has("rule", "rules", "constraint", "constraints", "requirements", "important", "remember") || looksPasted(lead) {
 			return "", false
 		}
-		if words.has("log", "logs", "output", "error", "errors", "trace", "traceback", "file", "readme", "contents", "doc", "docs",
+		if words.has("log", "logs", "output", "error", "errors", "warning", "warnings", "console", "terminal", "trace", "traceback", "file", "readme", "contents", "doc", "docs",
 			"this", "these", "following", "below", "here", "here's", "feedback", "review", "comment", "comments", "findings", "finding",
 			"says", "said", "wrote", "got", "get", "getting", "see", "message", "email", "issue", "report", "result", "response") {
 			return lead, true

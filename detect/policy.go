@@ -36,6 +36,7 @@ type Run struct {
 
 // Alert is a finding that is pushed to someone.
 type Alert struct {
+	// Evidence is empty for a context level, which is measured.
 	Pattern, Evidence string
 	Detail, Recipe    string
 	// Line is where the finding's rule was met, or 0 for an alert about the whole session.

@@ -22,7 +22,7 @@ func (d *decider) watchQuality(spoken bool) {
 	before, found := d.Ledger.last(markScore)
 	// The first check after a compaction only sets the new baseline.
 	comparable := found && before.Epoch == d.State.Context.Epoch
-	if comparable && d.dropDue(before.Count, q.Score) {
+	if comparable && d.dropDue(before.Count, &q) {
 		if spoken {
 			return // the old score stands, so that the drop is seen again at the next prompt
 		}
@@ -42,18 +42,20 @@ func (d *decider) watchQuality(spoken bool) {
 	}
 }
 
-func (d *decider) dropDue(before, now int) bool {
-	dropped := before-now > sharpDrop || before >= poorScore && now < poorScore
-	if !dropped || !d.enabled(qualityDrop) {
-		return false
-	}
+func (d *decider) dropDue(before int, q *Quality) bool {
+	// What an alert has said since the last prompt is no news.
+	now := q.Score
 	for _, m := range slices.Backward(d.Ledger) {
 		if m.Kind == markScore {
 			break
+		} else if m.Kind == markAlert && rankNamed(m.Name) > 0 {
+			return false
+		} else if m.Kind == markAlert && m.Strong && m.Agent {
+			now = q.Score + q.Parts[len(q.Parts)-1].Cost // the findings' part
 		}
-		if m.Kind == markAlert && rankNamed(m.Name) > 0 {
-			return false // a context alert has just said the same
-		}
+	}
+	if dropped := before-now > sharpDrop || before >= poorScore && now < poorScore; !dropped || !d.enabled(qualityDrop) {
+		return false
 	}
 	earlier := d.Ledger.where(func(m *Mark) bool { return m.Kind == markAlert && m.Name == qualityDrop })
 	return len(earlier) < dropCap && !earlier.any(func(m *Mark) bool { return d.run.Now.Sub(m.Time) < dropCooldown })

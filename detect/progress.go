@@ -13,8 +13,8 @@ const researchReads = 5
 
 // progress follows where the work stands.
 type progress struct {
-	// Unverified counts the changes since a check last passed, and Reads the reads since
-	// the last change. LastChange is the Seq of that change.
+	// Unverified counts the changes since a check last passed, and Reads the turn's reads
+	// since the last change. LastChange is the Seq of that change.
 	Unverified, Reads, LastChange int
 	// Announced is the Seq of the next call, if the agent's last words promised an edit.
 	Announced int
@@ -48,7 +48,7 @@ func (p *progress) reach(kind seamKind, seq, turn, line int, label string) {
 }
 
 func (p *progress) startTurn() {
-	p.Announced, p.Changed, p.Interrupted = 0, false, false
+	p.Announced, p.Reads, p.Changed, p.Interrupted = 0, 0, false, false
 }
 
 // noteIntent takes in what a call says by being made, whatever comes of it.
@@ -56,11 +56,16 @@ func (s *State) noteIntent(c *call, e *transcript.Event) {
 	if c.edits() || c.is(transcript.TraitChange) {
 		s.Progress.Announced = 0
 	}
+	if c.edits() && !c.writesPlan() {
+		s.Progress.Seam = seam{} // the next piece of work has begun, whether or not this edit lands
+	}
 	switch c.Action {
 	case transcript.ActionSubmitPlan:
 		if s.Memory.Proposed = nil; e.Text != "" {
 			s.Memory.Proposed = readPlan(e.Text)
 		}
+	case transcript.ActionSubagent:
+		s.Progress.Seam = seam{}
 	case transcript.ActionSetTasks:
 		s.Memory.setTasks(openTasks(e.Call.Tasks), true)
 	case transcript.ActionUpdateTask:
@@ -69,17 +74,19 @@ func (s *State) noteIntent(c *call, e *transcript.Event) {
 	}
 }
 
+// writesPlan reports whether an open call is to the file in which the host keeps a plan.
+func (c *call) writesPlan() bool {
+	return len(c.Paths) > 0 && containsAny(c.Paths[0], "/.claude/plans/", `\.claude\plans\`)
+}
+
 func (p *progress) noteSuccess(c *call, mendedCheck bool) {
 	reach := func(kind seamKind) { p.reach(kind, c.Seq, c.Turn, c.Line, c.name()) }
-	writesPlan := len(c.Paths) > 0 && containsAny(c.Paths[0], "/.claude/plans/", `\.claude\plans\`)
-	if c.changedFiles() && !writesPlan {
+	if c.changedFiles() && !c.writesPlan() {
 		p.LastChange = c.Seq
 		if len(c.Paths) > 0 { // not git's own moves, which make nothing new to verify
 			p.Unverified++
 			p.Reads, p.Changed = 0, true
-			if p.Seam.Kind != seamAbandoned || c.edits() {
-				p.Seam = seam{}
-			}
+			p.Seam = seam{}
 		}
 	}
 	switch {
@@ -123,6 +130,10 @@ func (s *State) foldText(e *transcript.Event) {
 	p.Claimed = claimsDone(words, p.Changed) || p.Claimed && !p.Changed
 	if p.Announced = 0; announcesEdit(lines[len(lines)-1]) {
 		p.Announced = s.Totals.Calls + 1
+	}
+	const fullAnswer = 40
+	if p.Seam.Turn < s.Totals.Prompts && words.count() > fullAnswer {
+		p.Seam = seam{} // the talk has moved on
 	}
 	switch {
 	case abandons(words) && s.noteAbandoned(lines):
@@ -170,6 +181,6 @@ func concludesResearch(words phrase) bool {
 	if words.has("full picture", "complete picture", "enough context", "enough information", "good understanding", "research is done", "research is complete") {
 		return words.has("plan", "design", "propose", "approach")
 	}
-	const fullAnswer = 120
-	return words.count() >= fullAnswer && words.has("recommend", "recommendation", "recommended", "options", "propose", "proposed", "proposal")
+	const fullReport = 120
+	return words.count() >= fullReport && words.has("i recommend", "i'd recommend", "my recommendation", "recommended approach", "i propose", "proposed", "proposal", "option a", "option 1")
 }

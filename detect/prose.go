@@ -32,7 +32,7 @@ func sentences(line string) (list []string) {
 		if inCode || strings.IndexByte(".!?", line[i]) < 0 || i+1 == len(line) || line[i+1] != ' ' {
 			continue
 		}
-		if word := line[strings.LastIndexAny(line[:i], " (")+1 : i]; word != "e.g" && word != "i.e" && word != "vs" && word != "etc" {
+		if word := line[strings.LastIndexAny(line[:i], " (")+1 : i]; len(word) != 1 && word != "e.g" && word != "i.e" && word != "vs" && word != "etc" {
 			list = append(list, strings.TrimSpace(line[start:i+1]))
 			start = i + 1
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"sessionhealth/transcript"
 )
 
 // Verdict says whether now is a good moment to compact.
@@ -87,8 +89,10 @@ func (s Session) holds(signals *Signals) (reasons []string) {
 		since := last(st.Calls, st.Totals.Calls-f.Seq)
 		// Any other command is often let fail once and done another way.
 		movedOn := !f.Check && !f.Edit && len(pick(since, func(c *call) bool { return c.succeeded() && !c.reads() })) > 0
+		at := st.Progress.Seam
+		letGo := at.Seq >= f.Seq && (at.Kind == seamAbandoned || at.Kind == seamCommitted && f.Traits&transcript.TraitTest == 0)
 		switch {
-		case movedOn, len(since) >= 2*episodeGap, st.Progress.Seam.Kind == seamAbandoned && st.Progress.Seam.Seq >= f.Seq:
+		case movedOn, letGo, len(since) >= 2*episodeGap:
 		case f.Edit:
 			hold(&signals.UnsavedEdit, "%s%s.", f.Text, where("", f.Line))
 		default:

@@ -57,7 +57,7 @@ func newCall(id, reply, tool string, a arguments, raw string) Event {
 	if a.path != "" {
 		c.Paths, c.Label = []string{a.path}, untrusted.Path(a.path, labelLimit)
 	} else {
-		c.Label = untrusted.Line(cmp.Or(a.command, a.topic), labelLimit)
+		c.Label = untrusted.Line(cmp.Or(withoutCd(a.command), a.topic), labelLimit)
 	}
 	switch name := strings.ToLower(tool[strings.LastIndex(tool, "__")+1:]); {
 	case strings.HasPrefix(tool, "mcp__") && namesUs(tool):
@@ -66,6 +66,14 @@ func newCall(id, reply, tool string, a arguments, raw string) Event {
 		c.Traits = TraitPoll
 	}
 	return Event{Kind: KindCall, ID: id, Reply: reply, Call: c, Chars: utf8.RuneCountInString(raw)}
+}
+
+// withoutCd drops a leading change of directory, which would fill a label by itself.
+func withoutCd(command string) string {
+	if first, rest, found := strings.Cut(command, " && "); found && strings.HasPrefix(first, "cd ") && len(first) > labelLimit/4 {
+		return rest
+	}
+	return command
 }
 
 func namesUs(s string) bool { return containsAny(s, "session-health", "session_health") }

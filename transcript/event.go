@@ -115,14 +115,22 @@ type Trait uint8
 
 // The traits.
 const (
-	// TraitCheck runs tests, a build or a linter.
-	TraitCheck Trait = 1 << iota
+	// TraitTest runs tests, TraitBuild a compiler and TraitLint any other check.
+	TraitTest Trait = 1 << iota
+	TraitBuild
+	TraitLint
+	// TraitUmbrella runs a check through the project's own task runner, which stands for
+	// whatever programs it calls.
+	TraitUmbrella
 	// TraitPoll waits for something that runs, or asks how it is doing.
 	TraitPoll
 	// TraitCommit records work in version control.
 	TraitCommit
 	// TraitChange changes files through the shell.
 	TraitChange
+
+	// TraitCheck is any kind of check.
+	TraitCheck = TraitTest | TraitBuild | TraitLint
 )
 
 // Call describes a tool call.

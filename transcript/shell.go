@@ -23,6 +23,7 @@ const (
 	packageVerbs    wordSet = " install add update upgrade get i ci "
 	changePrograms  wordSet = " mv cp rm mkdir touch chmod patch tee apply_patch "
 	checkPrograms   wordSet = " pytest unittest jest vitest mocha rspec phpunit tox tsc eslint ruff mypy pyright golangci-lint bats ctest playwright shellcheck "
+	testNames       wordSet = " test spec e2e pytest unittest jest vitest mocha rspec phpunit tox bats ctest playwright "
 	runners         wordSet = " go cargo npm pnpm yarn bun deno make just mise task mix mvn gradle gradlew dotnet swift rake turbo nx "
 	scriptRunners   wordSet = " sh bash node python python3 ruby "
 	waitPrograms    wordSet = " sleep wait watch until while ps pgrep jobs Start-Sleep "
@@ -39,7 +40,8 @@ func (c *Call) describeShell(command string) {
 	main, searches := steps[0], true
 	for _, s := range steps {
 		traits := s.traits()
-		if traits&(TraitCheck|TraitCommit) != 0 && c.Traits&(TraitCheck|TraitCommit) == 0 {
+		// A line is about its first test, or else about its first check or commit.
+		if traits&^c.Traits&TraitTest != 0 || traits&(TraitCheck|TraitCommit) != 0 && c.Traits&(TraitCheck|TraitCommit) == 0 {
 			main = s
 		}
 		c.Traits |= traits
@@ -68,8 +70,17 @@ func (c *Call) describeShell(command string) {
 }
 
 func (s step) traits() (t Trait) {
-	if checkName(s) != "" {
-		t |= TraitCheck
+	switch name := checkName(s); {
+	case name == "":
+	case testNames.has(name):
+		t = TraitTest
+	case wordSet(" build compile tsc ").has(name):
+		t = TraitBuild
+	default:
+		t = TraitLint
+	}
+	if t != 0 && wordSet(" make just mise task turbo nx rake ").has(s.program) {
+		t |= TraitUmbrella
 	}
 	if s.polls() {
 		t |= TraitPoll

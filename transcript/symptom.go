@@ -142,6 +142,8 @@ func digestLine(line string) (digest uint16, ok bool) {
 			}
 			continue
 		}
+		// A file is the same file from whatever folder the command was run in.
+		field = field[strings.LastIndexAny(strings.TrimRight(field, `/\`), `/\`)+1:]
 		parts := strings.FieldsFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		for _, part := range parts {
 			if !isVariable(part) {

@@ -76,7 +76,12 @@ func ForMemory(b *detect.Brief, percent *float64, name, about string) string {
 }
 
 func goalLines(b *detect.Brief) []string {
-	return slices.Concat(labelled("Goal: ", b.Goal), labelled("Latest request: ", b.Request))
+	lines := labelled("Goal: ", b.Goal)
+	label := "Latest request: "
+	for _, request := range slices.Backward(b.Requests) {
+		lines, label = append(lines, label+request), "Before that: "
+	}
+	return lines
 }
 
 func contextLines(b *detect.Brief) []string {

@@ -60,7 +60,7 @@ func (m *Monitor) Reground(ctx context.Context, q Query, name string) (*Reground
 		r.adopt(m, c, "thread", fmt.Sprintf("From the checkpoint named %q", c.Name))
 	case fresh:
 		c, err := m.Store.LatestSlot().Load()
-		if r.warn(err); c != nil {
+		if r.warn(err); c != nil && (c.SessionID != r.Session.ID || c.Name != "") {
 			r.adopt(m, c, "checkpoint", "This session has no work of its own yet, so this is the project's latest checkpoint")
 		} else if noSession != nil {
 			return nil, noSession

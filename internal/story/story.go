@@ -16,25 +16,42 @@ const Dir = "/home/dev/shop"
 // object is a JSON object whose keys keep their order: key, value, key, value.
 type object []any
 
-func (o object) MarshalJSON() ([]byte, error) {
-	out := []byte("{")
-	for i := 0; i < len(o); i += 2 {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(fmt.Appendf(out, "%q:", o[i]), marshal(o[i+1])...)
-	}
-	return append(out, '}'), nil
-}
-
 func marshal(v any) []byte {
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		panic(err) // a story holds only strings, numbers and objects
+	var write func(v any)
+	write = func(v any) {
+		switch v := v.(type) {
+		case object:
+			buf.WriteByte('{')
+			for i := 0; i < len(v); i += 2 {
+				if i > 0 {
+					buf.WriteByte(',')
+				}
+				write(v[i])
+				buf.WriteByte(':')
+				write(v[i+1])
+			}
+			buf.WriteByte('}')
+		case []object:
+			buf.WriteByte('[')
+			for i, element := range v {
+				if i > 0 {
+					buf.WriteByte(',')
+				}
+				write(element)
+			}
+			buf.WriteByte(']')
+		default:
+			if err := encoder.Encode(v); err != nil {
+				panic(err) // a story holds only what JSON can
+			}
+			buf.Truncate(buf.Len() - len("\n"))
+		}
 	}
-	return bytes.TrimSpace(buf.Bytes())
+	write(v)
+	return buf.Bytes()
 }
 
 // Step is a hook's run, or lines that the host writes.
@@ -111,7 +128,8 @@ func (s *Story) reply(blocks ...object) {
 	usage := object{"input_tokens", fresh / 100, "cache_creation_input_tokens", fresh - fresh/100, "cache_read_input_tokens", s.tokens - fresh,
 		"output_tokens", output, "service_tier", "standard"}
 	for _, block := range blocks {
-		s.write(object{"message", object{"id", id, "type", "message", "role", "assistant", "model", s.model, "content", []object{block}, "usage", usage}, "type", "assistant"})
+		s.write(object{"message", object{"id", id, "type", "message", "role", "assistant", "model", s.model, "content", []object{block}, "usage", usage},
+			"requestId", "req" + id, "type", "assistant"})
 	}
 	s.tokens += output
 }
@@ -217,7 +235,7 @@ func (s *Story) Steps() []Step {
 	return steps
 }
 
-// Transcript returns the lines of what has been told since Steps was last called.
+// Transcript returns the lines of what has been told since Steps was last called, and keeps them.
 func (s *Story) Transcript() (lines []byte) {
 	s.settle(true)
 	for _, step := range s.steps {

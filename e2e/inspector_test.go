@@ -1,0 +1,31 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"sessionhealth/internal/story"
+)
+
+func TestInspectorListsAndCallsEveryTool(t *testing.T) {
+	inspector := filepath.Join(need(t, "SESSION_HEALTH_NPM"), ".bin", "mcp-inspector")
+	w := newWorld(t)
+	w.tell(story.New().Prompt("Add a health endpoint.").Tokens(42_000).Say("Done."))
+	server := filepath.Join(w.root, "session-health") // the Inspector splits a command at its spaces
+	w.must(os.Symlink(binary, server))
+	inspect := func(args ...string) gjson.Result {
+		return gjson.Parse(w.isolated(append([]string{"env", "HOME=" + w.home, inspector, "--cli", server, "serve", "--method"}, args...)...))
+	}
+	tools := inspect("tools/list").Get("tools.#.name").Array()
+	if len(tools) != 8 {
+		t.Fatalf("listed %v", tools)
+	}
+	for _, tool := range tools {
+		if result := inspect("tools/call", "--tool-name", tool.Str); result.Get("isError").Bool() || result.Get("structuredContent.advice").Str == "" {
+			t.Errorf("%s: %s", tool.Str, result.Raw)
+		}
+	}
+}

@@ -1,0 +1,39 @@
+#!/bin/sh
+# Finds the session-health binary and runs it for the plugin.
+# Usage: launch.sh hook EVENT | permit | SUBCOMMAND [ARGUMENT...]
+
+# A plugin cannot add a permission rule, so a hook lets the agent call the plugin's own tools.
+if [ "${1-}" = permit ]; then
+  echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'
+  exit 0
+fi
+
+config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
+binary=
+for candidate in session-health "${GOBIN:-$HOME/go/bin}/session-health" "$HOME/.local/bin/session-health" \
+  "${SESSION_HEALTH_HOME:-$config/session-health}/bin/session-health"; do
+  if command -v "$candidate" >/dev/null 2>&1; then
+    binary=$candidate
+    break
+  fi
+done
+missing='The session-health binary was not found. Put it on PATH, from a release archive or with go install ./cmd/session-health in a clone, and restart Claude Code.'
+
+if [ "${1-}" != hook ]; then
+  [ -n "$binary" ] && exec "$binary" "$@"
+  echo "$missing" >&2
+  exit 1
+fi
+
+# Where `session-health install` has registered the hooks too, those do the work.
+project=${CLAUDE_PROJECT_DIR:-.}/.claude
+if grep -qsE 'session-health[^ /]* hook"' "$project/settings.json" "$project/settings.local.json" "$config/settings.json"; then
+  exit 0
+fi
+[ -n "$binary" ] && exec "$binary" hook
+
+told=${CLAUDE_PLUGIN_DATA:-$config/session-health}/told-binary-missing
+if [ "${2-}" = SessionStart ] && [ ! -e "$told" ] && mkdir -p "$told" 2>/dev/null; then
+  printf '{"systemMessage":"[session-health] %s"}\n' "$missing"
+fi
+exit 0
