@@ -16,6 +16,10 @@ func wordsOf(text string) phrase {
 	b.Grow(len(text) + 2)
 	inWord := false
 	for _, r := range text {
+		if 'a' <= r && r <= 'z' && inWord { // most of any text
+			b.WriteByte(byte(r))
+			continue
+		}
 		if r == '’' {
 			r = '\''
 		}
@@ -42,7 +46,7 @@ func (p phrase) has(options ...string) bool {
 // after returns what follows the first of the options that occurs.
 func (p phrase) after(options ...string) (phrase, bool) {
 	for _, words := range options {
-		for rest := string(p); words != ""; {
+		for rest := string(p); words != "" && len(rest) > len(words); {
 			i := strings.Index(rest[1:], words) + 1
 			if i == 0 {
 				break

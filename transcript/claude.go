@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -110,9 +109,9 @@ func decodeReply(e *envelope, r *record) {
 	eachBlock(content, func(b contentBlock) {
 		switch b.kind {
 		case "text":
-			r.add(Event{Kind: KindText, Reply: id, Text: b.text, Chars: utf8.RuneCountInString(b.text)})
+			r.add(Event{Kind: KindText, Reply: id, Text: b.text, Chars: chars(b.text)})
 		case "thinking", "redacted_thinking":
-			r.add(Event{Kind: KindThinking, Reply: id, Chars: utf8.RuneCountInString(b.text)})
+			r.add(Event{Kind: KindThinking, Reply: id, Chars: chars(b.text)})
 		case "tool_use":
 			r.add(claudeCall(b.id, id, b.name, b.input))
 		}
@@ -152,7 +151,12 @@ func claudeUsage(usage gjson.Result) *Usage {
 func decodeUser(e *envelope, r *record) {
 	var texts []string
 	images := 0
-	content := e.message.Get("content")
+	var content gjson.Result
+	members(e.message, func(key string, v gjson.Result) {
+		if key == "content" {
+			content = v
+		}
+	})
 	eachBlock(content, func(b contentBlock) {
 		switch b.kind {
 		case "text":
@@ -187,7 +191,7 @@ func decodeUser(e *envelope, r *record) {
 
 func decodeAttachment(e *envelope, r *record) {
 	kind := e.attachment.Get("type").Str
-	event := Event{Kind: KindAttachment, Source: kind, Chars: utf8.RuneCountInString(e.attachment.Raw)}
+	event := Event{Kind: KindAttachment, Source: kind, Chars: chars(e.attachment.Raw)}
 	switch kind {
 	case "model":
 		id := e.attachment.Get("identity.modelId").Str
@@ -201,7 +205,7 @@ func decodeAttachment(e *envelope, r *record) {
 		r.add(queued)
 		return
 	case "hook_success": // stdout is only recorded; content is what reaches the model
-		event.Chars = utf8.RuneCountInString(e.attachment.Get("content").Str)
+		event.Chars = chars(e.attachment.Get("content").Str)
 	case "hook_system_message", "hook_non_blocking_error", "hook_cancelled", "prompt_snapshot", "command_permissions":
 		return // never sent to the model
 	}
@@ -209,7 +213,7 @@ func decodeAttachment(e *envelope, r *record) {
 		event.Source = SourceHook + cmp.Or(e.attachment.Get("hookName").Str, e.attachment.Get("hookEvent").Str, kind)
 	}
 	if e.rendered.Exists() {
-		event.Chars = utf8.RuneCountInString(e.rendered.Raw)
+		event.Chars = chars(e.rendered.Raw)
 	}
 	if event.Chars > 0 {
 		r.add(event)

@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -65,7 +64,7 @@ func newCall(id, reply, tool string, a arguments, raw string) Event {
 	case containsAny(name, "wait", "status", "poll", "sleep"):
 		c.Traits = TraitPoll
 	}
-	return Event{Kind: KindCall, ID: id, Reply: reply, Call: c, Chars: utf8.RuneCountInString(raw)}
+	return Event{Kind: KindCall, ID: id, Reply: reply, Call: c, Chars: chars(raw)}
 }
 
 // withoutCd drops a leading change of directory, which would fill a label by itself.

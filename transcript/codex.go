@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -108,10 +107,10 @@ func decodeCodexItem(p gjson.Result, r *record) {
 		}
 	})
 	text, images := plainText(content)
-	chars := utf8.RuneCountInString(text)
+	size := chars(text)
 	switch kind {
 	case "reasoning":
-		r.add(Event{Kind: KindThinking, Chars: chars})
+		r.add(Event{Kind: KindThinking, Chars: size})
 	case "function_call", "custom_tool_call":
 		if strings.HasPrefix(namespace, "mcp__") {
 			name = strings.TrimSuffix(namespace, "__") + "__" + strings.TrimPrefix(name, "_")
@@ -121,13 +120,13 @@ func decodeCodexItem(p gjson.Result, r *record) {
 	case "function_call_output", "custom_tool_call_output":
 		r.add(codexResult(id, text, images))
 	case "agent_message":
-		r.add(Event{Kind: KindInjected, Source: "message from another agent", Chars: chars})
+		r.add(Event{Kind: KindInjected, Source: "message from another agent", Chars: size})
 	case "message":
 		// A user item repeats the prompt, unless it is one that the host made up.
 		if role == "assistant" {
-			r.add(Event{Kind: KindText, Text: text, Chars: chars})
+			r.add(Event{Kind: KindText, Text: text, Chars: size})
 		} else if role != "user" || hasAnyPrefix(text, "<", "# AGENTS.md") {
-			r.add(Event{Kind: KindAttachment, Source: cmp.Or(role, "host") + " instructions", Chars: chars})
+			r.add(Event{Kind: KindAttachment, Source: cmp.Or(role, "host") + " instructions", Chars: size})
 		}
 	}
 }

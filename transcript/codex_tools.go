@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -105,7 +104,7 @@ func codexResult(id, text string, images int) Event {
 		outcome = OutcomeMismatch
 	}
 	e := resultEvent(id, body, images, outcome)
-	e.Chars, e.Result.process = utf8.RuneCountInString(text), process
+	e.Chars, e.Result.process = chars(text), process
 	return e
 }
 

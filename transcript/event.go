@@ -1,6 +1,11 @@
 package transcript
 
-import "time"
+import (
+	"math/bits"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
 
 // Kind says what an Event is.
 type Kind uint8
@@ -198,13 +203,9 @@ type Result struct {
 
 // Hash returns a digest of the parts that is the same in every process and release.
 func Hash(parts ...string) uint64 {
-	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
-	h := uint64(offset)
+	var h uint64
 	for _, part := range parts {
-		for i := range len(part) {
-			h = (h ^ uint64(part[i])) * prime
-		}
-		h *= prime
+		h = bits.RotateLeft64(h, 21) ^ xxhash.Sum64String(part)
 	}
 	return h
 }

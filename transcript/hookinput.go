@@ -32,7 +32,7 @@ type HookInput struct {
 // ParseHookInput decodes the JSON that a host wrote to a hook's standard input.
 func ParseHookInput(input string) (HookInput, error) {
 	root := gjson.Parse(input)
-	if !root.IsObject() || !validJSON(input) {
+	if !root.IsObject() || walk(root.Raw, 0, 0, nil) < 0 {
 		return HookInput{}, errors.New("the input is not a JSON object")
 	}
 	field := map[string]gjson.Result{}

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"strings"
-	"unicode/utf8"
 )
 
 const errorTag = "<tool_use_error>"
@@ -67,7 +66,7 @@ func successOutcome(text string) Outcome {
 }
 
 func resultEvent(id, text string, images int, outcome Outcome) Event {
-	e := Event{Kind: KindResult, ID: id, Chars: utf8.RuneCountInString(text), Images: images}
+	e := Event{Kind: KindResult, ID: id, Chars: chars(text), Images: images}
 	// The host appends reminders that differ from one call to the next.
 	if body, ok := strings.CutSuffix(strings.TrimSpace(text), "</system-reminder>"); ok {
 		text = text[:max(strings.LastIndex(body, "<system-reminder>"), 0)]

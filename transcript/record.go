@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -44,8 +43,11 @@ type envelope struct {
 // is no whole, valid object.
 func decodeRecord(s string) (record, int) {
 	var e envelope
-	size := walkObject(s, e.set)
-	if size == 0 {
+	if !strings.HasPrefix(s, "{") {
+		return record{}, 0
+	}
+	size := walk(s, 0, 0, e.set)
+	if size < 0 {
 		return record{}, 0
 	}
 	r := record{sessionID: e.sessionID}
@@ -58,113 +60,54 @@ func decodeRecord(s string) (record, int) {
 	if decode == nil { // bookkeeping costs one walk and no more
 		return r, size
 	}
-	if !validJSON(s[:size]) {
-		return record{}, 0
-	}
 	r.time, _ = time.Parse(time.RFC3339, e.timestamp)
 	decode(&e, &r)
 	return r, size
 }
 
-func (e *envelope) set(key string, v gjson.Result) {
+func (e *envelope) set(key, raw string) {
 	switch key {
 	case "type":
-		e.kind = v.Str
+		e.kind = parse(raw).Str
 	case "subtype":
-		e.subtype = v.Str
+		e.subtype = parse(raw).Str
 	case "uuid":
-		e.uuid = v.Str
+		e.uuid = parse(raw).Str
 	case "timestamp":
-		e.timestamp = v.Str
+		e.timestamp = parse(raw).Str
 	case "promptId":
-		e.promptID = v.Str
+		e.promptID = parse(raw).Str
 	case "sessionId":
-		e.sessionID = v.Str
+		e.sessionID = parse(raw).Str
 	case "agentId":
-		e.agentID = v.Str
+		e.agentID = parse(raw).Str
 	case "cwd":
-		e.cwd = v.Str
+		e.cwd = parse(raw).Str
 	case "gitBranch":
-		e.branch = v.Str
+		e.branch = parse(raw).Str
 	case "requestedModel":
-		e.requestedModel = v.Str
+		e.requestedModel = parse(raw).Str
 	case "toolDenialKind":
-		e.denial = v.Str
+		e.denial = parse(raw).Str
 	case "isSidechain":
-		e.sidechain = v.Bool()
+		e.sidechain = raw == "true"
 	case "isMeta":
-		e.meta = v.Bool()
+		e.meta = raw == "true"
 	case "isCompactSummary":
-		e.summary = v.Bool()
+		e.summary = raw == "true"
 	case "message":
-		e.message = v
+		e.message = parse(raw)
 	case "attachment":
-		e.attachment = v
+		e.attachment = parse(raw)
 	case "rendered":
-		e.rendered = v
+		e.rendered = parse(raw)
 	case "origin":
-		e.origin = v
+		e.origin = parse(raw)
 	case "compactMetadata":
-		e.compaction = v
+		e.compaction = parse(raw)
 	case "payload":
-		e.payload = v
+		e.payload = parse(raw)
 	}
-}
-
-// walkObject visits the members of the object at the start of s, and returns the object's
-// size, or 0 if it does not close.
-func walkObject(s string, visit func(key string, v gjson.Result)) (size int) {
-	if !strings.HasPrefix(s, "{") {
-		return 0
-	}
-	if rest := strings.TrimLeft(s[1:], " \t\r"); !strings.HasPrefix(rest, `"`) {
-		if strings.HasPrefix(rest, "}") {
-			return len(s) - len(rest) + 1
-		}
-		return 0
-	}
-	gjson.Parse(s).ForEach(func(key, v gjson.Result) bool {
-		visit(key.Str, v)
-		rest := strings.TrimLeft(s[min(v.Index+len(v.Raw), len(s)):], " \t\r")
-		if strings.HasPrefix(rest, "}") {
-			size = len(s) - len(rest) + 1
-		}
-		return strings.HasPrefix(rest, ",")
-	})
-	return size
-}
-
-// validJSON rejects what gjson would misread. gjson's validator recurses without a limit
-// and a stack overflow cannot be recovered, so text that might nest deeply goes to the
-// slower standard one, which stops at 10,000 levels.
-func validJSON(s string) bool {
-	const deep = 10_000
-	if len(s) > deep && strings.Count(s, "[")+strings.Count(s, "{") > deep {
-		return json.Valid([]byte(s))
-	}
-	return gjson.Valid(s)
-}
-
-// members visits each member of an object, in one walk.
-func members(object gjson.Result, visit func(key string, v gjson.Result)) {
-	if !object.IsObject() {
-		return
-	}
-	object.ForEach(func(key, v gjson.Result) bool {
-		visit(key.Str, v)
-		return true
-	})
-}
-
-// elements visits each element of an array.
-func elements(array gjson.Result, visit func(v gjson.Result)) {
-	if !array.IsArray() {
-		return
-	}
-	array.ForEach(func(_, v gjson.Result) bool {
-		visit(v)
-		return true
-	})
 }
 
 // count reads a number of tokens, within bounds that no sum can overflow.

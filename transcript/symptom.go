@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
+	"sessionhealth/internal/untrusted"
 )
 
 const (
@@ -40,9 +40,7 @@ func Diagnose(output string) Symptom {
 	if len(output) > 2*symptomSpan {
 		output = output[:symptomSpan] + "\n" + output[len(output)-symptomSpan:]
 	}
-	if strings.IndexByte(output, ansi.ESC) >= 0 {
-		output = ansi.Strip(output)
-	}
+	output = untrusted.StripEscapes(output)
 	var s Symptom
 	var telling, others []string
 	marked, reported := 0, 0
@@ -166,4 +164,11 @@ func isVariable(word string) bool {
 	return digits >= 3 || hex || isNumber(word[:1])
 }
 
-func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+func isNumber(s string) bool {
+	for i := range len(s) {
+		if s[i] < '0' || s[i] > '9' {
+			return false
+		}
+	}
+	return s != ""
+}

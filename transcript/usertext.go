@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"strings"
-	"unicode/utf8"
 )
 
 // hostTags wrap what a host adds around the person's own words.
@@ -11,7 +10,7 @@ var hostTags = []string{"system-reminder", "ide_opened_file", "ide_selection", "
 // userText tells a prompt from the other things that a host writes in the person's name.
 // Most carry no flag, so they are known by how they start.
 func userText(raw, origin string) Event {
-	e := Event{Chars: utf8.RuneCountInString(raw)}
+	e := Event{Chars: chars(raw)}
 	text := stripHostTags(raw)
 	switch {
 	case strings.HasPrefix(text, "[Request interrupted by user"):

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,11 @@ import (
 )
 
 func main() {
+	// A read makes much garbage and keeps little, and a warm hook is done before a first collection.
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(300)
+		debug.SetMemoryLimit(192 << 20)
+	}
 	// A hook never gets as far as cobra, which has its own ideas of output and exit status.
 	if isHook(os.Args[1:]) {
 		runHook(os.Args[2:])

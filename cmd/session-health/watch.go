@@ -8,9 +8,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+)
+
+const (
+	takeScreen     = "\x1b[?1049h\x1b[?25l"
+	giveScreenBack = "\x1b[?25h\x1b[?1049l"
+	cursorHome     = "\x1b[H"
+	eraseLine      = "\x1b[2K"
+	eraseBelow     = "\x1b[J"
 )
 
 func watchCommand() *cobra.Command {
@@ -38,8 +45,8 @@ func watchCommand() *cobra.Command {
 func watch(r request, l *listing, interval time.Duration) error {
 	live := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb" && enableEscapes()
 	if live {
-		fmt.Print(ansi.SetModeAltScreenSaveCursor + ansi.HideCursor)
-		defer fmt.Print(ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor)
+		fmt.Print(takeScreen)
+		defer fmt.Print(giveScreenBack)
 	}
 	for shown := ""; ; {
 		result, err := l.read(r)
@@ -52,11 +59,11 @@ func watch(r request, l *listing, interval time.Duration) error {
 		if l.show(t, result); live {
 			_, height, _ := term.GetSize(int(os.Stdout.Fd()))
 			lines := strings.Split(strings.TrimSuffix(table.String(), "\n"), "\n")
-			fmt.Print(ansi.CursorHomePosition)
+			fmt.Print(cursorHome)
 			for _, line := range append(lines[:min(len(lines), max(height-2, 1))], "") {
-				fmt.Println(ansi.EraseEntireLine + line)
+				fmt.Println(eraseLine + line)
 			}
-			fmt.Print(ansi.EraseScreenBelow + time.Now().Format(time.TimeOnly) + "  Ctrl-C to leave")
+			fmt.Print(eraseBelow + time.Now().Format(time.TimeOnly) + "  Ctrl-C to leave")
 		} else if table.String() != shown {
 			shown = table.String()
 			fmt.Println(shown)

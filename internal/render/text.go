@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
 	"sessionhealth/detect"
@@ -30,11 +29,13 @@ const (
 	yellow = "33"
 )
 
+const reset = "\x1b[0m"
+
 func (t Text) paint(style, text string) string {
 	if !t.Colour || style == "" {
 		return text
 	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
+	return "\x1b[" + style + "m" + text + reset
 }
 
 func (t Text) line(format string, args ...any) { fmt.Fprintf(t.Out, format+"\n", args...) }
@@ -44,29 +45,11 @@ func (t Text) Heading(text string) { t.line("%s", t.paint(bold, text)) }
 
 // Hang writes text after a lead, and keeps its further lines clear of the lead.
 func (t Text) Hang(lead, text string) {
-	indent := ansi.StringWidth(lead)
+	indent := columns(lead)
 	if t.Width-indent >= 20 {
 		text = wrap(text, t.Width-indent)
 	}
 	t.line("%s", strings.TrimRight(lead+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent)), " "))
-}
-
-// wrap breaks only at blanks, so that a name or a flag can be copied, unless a word is too long.
-func wrap(text string, width int) string {
-	var lines []string
-	for paragraph := range strings.SplitSeq(text, "\n") {
-		line := ""
-		for i, word := range strings.Split(paragraph, " ") {
-			if i > 0 && ansi.StringWidth(line+" "+word) > width {
-				lines, line = append(lines, line), ""
-			} else if i > 0 {
-				line += " "
-			}
-			line += word
-		}
-		lines = append(lines, line)
-	}
-	return ansi.Hardwrap(strings.Join(lines, "\n"), width, true)
 }
 
 func (t Text) field(label, format string, args ...any) {
@@ -77,7 +60,7 @@ func (t Text) field(label, format string, args ...any) {
 func (t Text) row(format string, args ...any) {
 	text := strings.TrimRight(fmt.Sprintf(format, args...), " ")
 	if t.Width > 0 {
-		text = ansi.Truncate(text, t.Width, "…")
+		text = truncate(text, t.Width)
 	}
 	t.line("%s", text)
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 const ellipsis = "…"
@@ -55,9 +53,7 @@ func Cut(s string, limit int) string {
 // flatten copies about limit bytes of s, with runs of white space as one blank, and
 // without escape sequences and invisible characters.
 func flatten(s string, limit int) string {
-	if s = s[:min(len(s), 8*limit)]; strings.IndexByte(s, ansi.ESC) >= 0 {
-		s = ansi.Strip(s)
-	}
+	s = StripEscapes(s[:min(len(s), 8*limit)])
 	var b strings.Builder
 	b.Grow(min(len(s), limit))
 	gap := false
