@@ -1,3 +1,5 @@
+//go:build unix
+
 package e2e
 
 import (
@@ -8,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -22,9 +23,6 @@ var binary string
 
 func TestMain(m *testing.M) {
 	os.Exit(func() int {
-		if runtime.GOOS == "windows" {
-			return 0 // these tests use sh, pipes and signals
-		}
 		dir, err := os.MkdirTemp("", "session-health e2e")
 		if err != nil {
 			panic(err)

@@ -11,23 +11,15 @@ import (
 
 var everyTurn = []string{"UserPromptSubmit", "PostToolBatch", "Stop"}
 
-// warm measures each hook with one whole new turn to read, which is more than any hook has
+// warm measures each hook with one whole new turn to read, which is more than a hook has
 // when the others run too. The commands take turns, so that all meet the same noise.
 func (b *bench) warm(small, medium, large *session) {
 	cpu := samples{}
 	sessions := []*session{small, medium, large}
-	for _, s := range sessions {
-		measure(s.command(nil, b.binary, "pressure"))
-	}
-	if b.peer != "" { // first, while the small transcript is still 1 MB
-		for range max(b.rounds/5, 5) {
-			cpu.addCPU("peer "+small.name, small.peerCommand())
-			cpu.addCPU("peer "+medium.name, medium.peerCommand())
-		}
-	}
 	for round := range b.rounds {
 		for _, s := range sessions {
-			for _, event := range append(everyTurn, "statusline") {
+			for _, event := range append(everyTurn, "statusline", "PreCompact") {
+				undo := s.remember()
 				// Every session and every event gets the same turn.
 				input := s.addTurn(event, rand.New(rand.NewPCG(3, uint64(round))))
 				if event == "statusline" {
@@ -35,8 +27,12 @@ func (b *bench) warm(small, medium, large *session) {
 				} else {
 					cpu.addCPU(event+" "+s.name, s.command(input, b.binary, "hook"))
 				}
+				undo()
 			}
 			cpu.addCPU("version", s.command(nil, b.binary, "--version"))
+			if b.peer != "" && s != large {
+				cpu.addCPU("peer "+s.name, s.peerCommand())
+			}
 		}
 	}
 	slowest := func(s *session) (most float64) {
@@ -51,6 +47,7 @@ func (b *bench) warm(small, medium, large *session) {
 		}
 	}
 	b.atMost(fmt.Sprintf("Warm hook at %s / at %s, CPU", large.name, small.name), slowest(large), slowest(small), 1.2)
+	fmt.Fprintf(b.table, "PreCompact, which saves a checkpoint, CPU\t%.1f ms\t\t\t\n", cpu.median("PreCompact "+medium.name))
 	b.atMost("statusline / warm hook, CPU", cpu.median("statusline "+medium.name), slowest(medium), 1)
 	if b.peer != "" {
 		b.fasterThanPeer("Peer / warm hook at "+small.name+", CPU", slowest(small), cpu.median("peer "+small.name), 2)
@@ -58,11 +55,32 @@ func (b *bench) warm(small, medium, large *session) {
 	}
 }
 
+// remember returns a function that puts the transcript and its cache back, so that each
+// keeps its size through the rounds.
+func (s *session) remember() (undo func()) {
+	caches := filepath.Join(s.home, ".claude", "session-health", "cache", "*")
+	if found, _ := filepath.Glob(caches); len(found) == 0 {
+		measure(s.command(nil, s.binary, "pressure"))
+	}
+	found, _ := filepath.Glob(caches)
+	cache, err := os.ReadFile(found[0])
+	check(err)
+	info, err := os.Stat(s.path)
+	check(err)
+	return func() {
+		check(os.Truncate(s.path, info.Size()))
+		check(os.WriteFile(found[0], cache, 0o600))
+	}
+}
+
 // addTurn appends a turn, and returns the input of the last hook for an event that it calls for.
 func (s *session) addTurn(event string, r *rand.Rand) (input []byte) {
 	steps := s.story.Work(r).Steps()
-	if event == "UserPromptSubmit" {
+	switch event {
+	case "UserPromptSubmit":
 		steps = append(steps, s.story.Prompt("go on with the next part").Steps()[0])
+	case "PreCompact":
+		steps = append(steps, s.story.Compact("auto").Steps()[0])
 	}
 	var lines []byte
 	for _, step := range steps {

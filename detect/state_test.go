@@ -1,0 +1,105 @@
+package detect_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/story"
+	"sessionhealth/transcript"
+)
+
+// The property tests are seeded. -rapid.seed and -rapid.checks try others.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "20260302"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func randomSession(seed uint64, turns int) []byte {
+	r := rand.New(rand.NewPCG(seed, 0))
+	return times(story.New(), turns, func(s *story.Story, _ int) { s.Work(r) }).Transcript()
+}
+
+// resume folds lines on from a saved state, and returns what it would save.
+func resume(t *testing.T, lines, savedCursor, savedState []byte) (cursor, state []byte) {
+	var c transcript.Cursor
+	s := detect.NewState(&settingsWith(nil).Thresholds)
+	if savedState != nil && (json.Unmarshal(savedCursor, &c) != nil || s.Decode(savedState) != nil) {
+		t.Fatal("what was saved does not load")
+	}
+	read(t, lines, &c, s.Fold)
+	cursor, cursorErr := json.Marshal(c)
+	state, stateErr := s.Encode()
+	if cursorErr != nil || stateErr != nil {
+		t.Fatal(cursorErr, stateErr)
+	}
+	return cursor, state
+}
+
+// roughen gives a transcript the oddities of real ones.
+func roughen(lines []byte) []byte {
+	list := bytes.SplitAfter(lines, []byte("\n"))
+	list[3] = bytes.TrimSuffix(list[3], []byte("\n"))
+	list[7] = append(list[7][:40:40], '\n')
+	list[9] = bytes.Replace(list[9], []byte("\n"), []byte("\r\n\n"), 1)
+	list[11] = bytes.Replace(list[11], []byte("\n"), []byte("garbage\n"), 1)
+	return bytes.TrimSuffix(bytes.Join(slices.Concat([][]byte{[]byte("\ufeff")}, list[:20], list[:20], list[20:]), nil), []byte("\n"))
+}
+
+func TestFoldingInPiecesEqualsFoldingInOnePass(t *testing.T) {
+	rollout, err := os.ReadFile("../testdata/codex/rollout.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := [][]byte{roughen(randomSession(1, 2)), roughen(randomSession(2, 5)), rollout}
+	type saved struct{ cursor, state []byte }
+	whole := make([]saved, len(files))
+	for i, lines := range files {
+		whole[i].cursor, whole[i].state = resume(t, lines, nil, nil)
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		i := rapid.IntRange(0, len(files)-1).Draw(rt, "file")
+		lines := files[i]
+		var cuts []int
+		for _, cut := range rapid.SliceOfN(rapid.IntRange(0, len(lines)), 1, 4).Draw(rt, "cuts") {
+			if rapid.Bool().Draw(rt, "just before a newline") {
+				cut += max(bytes.IndexByte(lines[cut:], '\n'), 0)
+			}
+			cuts = append(cuts, cut)
+		}
+		slices.Sort(cuts)
+		var got saved
+		for _, cut := range append(cuts, len(lines)) {
+			got.cursor, got.state = resume(t, lines[:cut], got.cursor, got.state)
+		}
+		if !bytes.Equal(got.cursor, whole[i].cursor) || !bytes.Equal(got.state, whole[i].state) {
+			rt.Fatalf("in pieces:\n%s\n%s\nin one pass:\n%s\n%s", got.cursor, got.state, whole[i].cursor, whole[i].state)
+		}
+	})
+}
+
+func TestTheStateIsBoundedWhenEveryPartIsFull(t *testing.T) {
+	long := func(i int) string { return fmt.Sprint(i, strings.Repeat(" wörd", 200)) }
+	s := times(story.New(), 150, func(s *story.Story, i int) {
+		file := strings.Repeat("folder/", 30) + fmt.Sprint(i)
+		s.Prompt("Never use "+long(i)).Say("I chose "+long(i)+"\n"+strings.Repeat("- [ ] "+long(i)+"\n", 20)).Read(file).Edit(file, "x")
+	})
+	times(s, 100, func(s *story.Story, i int) {
+		s.Bash(fmt.Sprint("tool", long(i))).Fails("error a\nerror b\nerror c\nerror d\nerror e\nerror f\nerror g\nerror h\nerror i")
+	})
+	cursor, state := resume(t, s.Transcript(), nil, nil)
+	if size := len(cursor) + len(state); size > 64<<10 {
+		t.Errorf("the state has %d bytes", size)
+	}
+}

@@ -1,0 +1,78 @@
+package install
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sessionhealth/internal/story"
+)
+
+func (m *machine) transcript(lines string) {
+	slug := regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(m.path("my app"), "-")
+	later := time.Now().Add(time.Second)
+	m.must(os.Chtimes(m.write("home/.claude/projects/"+slug+"/a.jsonl", lines), later, later))
+}
+
+func (m *machine) change(name, old, replacement string) {
+	m.write(name, strings.Replace(m.read(name), old, replacement, 1))
+}
+
+func TestDoctorNamesEachThingThatIsBroken(t *testing.T) {
+	healthy := string(story.New().Prompt("Fix it.").Say("Done.").Transcript())
+	for want, harm := range map[string]func(*machine){
+		"": func(*machine) {},
+		"fault registration: not registered": func(m *machine) {
+			_, err := m.installer().Uninstall(Options{Host: "claude"})
+			m.must(err)
+		},
+		"fault registration: the MCP server is not":             func(m *machine) { m.write("my app/.mcp.json", "{}") },
+		"fault registration: hooks are not registered":          func(m *machine) { m.change(projectSettings, `"Stop"`, `"Notification"`) },
+		"turns all hooks off":                                   func(m *machine) { m.write("home/.claude/settings.json", `{"disableAllHooks": true}`) },
+		"fault binary: ":                                        func(m *machine) { m.must(os.Remove(m.executable)) },
+		"fault approval: ":                                      func(m *machine) { m.change(localSettings, "enabledMcp", "disabledMcp") },
+		"fault permission: ":                                    func(m *machine) { m.change(localSettings, "mcp__session-health", "Bash") },
+		"fault host files: ":                                    func(m *machine) { m.write("home/.claude/settings.json", "{") },
+		`fault settings: .claude/session-health.json:1: "gate"`: func(m *machine) { m.write("my app/.claude/session-health.json", `{"gate": 7}`) },
+		"fault folders: the checkpoint folder":                  func(m *machine) { m.write("my app/.claude/memory", "a file is in the way") },
+		"fault hooks: the hooks never ran":                      func(m *machine) { m.must(os.RemoveAll(m.path("home/.claude/session-health"))) },
+		"warn hooks: the hooks last ran":                        func(m *machine) { m.installer().Store.NoteRun("Stop", time.Now().Add(-time.Hour)) },
+		"fault hooks: a hook failed": func(m *machine) {
+			m.installer().Store.NoteFault("Stop", errors.New("disk full\nhint: free space"), time.Now().Add(time.Second))
+		},
+		"(it has worked since)": func(m *machine) {
+			m.installer().Store.NoteFault("Stop", errors.New("disk full"), time.Now().Add(-time.Hour))
+		},
+		"warn window: the window of custom is guessed": func(m *machine) { m.transcript(strings.ReplaceAll(healthy, "claude-sonnet-4-6", "custom")) },
+		"fault original hooks: ": func(m *machine) {
+			m.change(projectSettings, `"Stop": [`, `"Stop": [{"hooks": [{"command": "bash $CLAUDE_PROJECT_DIR/.claude/hooks/Stop-session-health.sh"}]},`)
+		},
+		"fault transcripts: 20 of the 22 lines": func(m *machine) { m.transcript(healthy + strings.Repeat(`{"type":"assistant-v2"}`+"\n", 20)) },
+		"fault transcripts: 3 of the 5 lines": func(m *machine) {
+			m.transcript(healthy + strings.Repeat(`{"type":"assistant","message":{"tokens":5}}`+"\n", 3))
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			m := newMachine(t)
+			m.install(Options{})
+			m.transcript(healthy)
+			m.installer().Store.NoteRun("Stop", time.Now())
+			harm(m)
+			d, err := m.installer().Doctor(t.Context())
+			m.must(err)
+			found := slices.DeleteFunc(d.Checks, func(c Check) bool { return c.Status == StatusOK })
+			if len(found) != min(len(want), 1) {
+				t.Fatalf("got %+v", found)
+			}
+			for _, c := range found {
+				if !strings.Contains(c.Status+" "+c.Name+": "+c.Detail, want) || c.Mend == "" || d.Healthy != (c.Status == StatusWarn) {
+					t.Errorf("got %+v, healthy %v", c, d.Healthy)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sessionhealth/config"
+	"sessionhealth/detect"
+	"sessionhealth/transcript"
+)
+
+// The files in testdata/formats/1 were written by the first release. They never change: a
+// new format adds a folder, and every folder must keep opening.
+func sample(name string) string { return filepath.Join("..", "..", "testdata", "formats", "1", name) }
+
+func TestFormat1IsFoundWhereItWasPut(t *testing.T) {
+	s := &Store{Dirs: config.Dirs{Project: "/home/dev/shop", State: "/state"}}
+	want(t, filepath.ToSlash(string(s.ThreadSlot("My Docs"))), "/state/projects/shop-910346c50cbfa5f6/threads/my-docs-1a71d86b.json")
+}
+
+func TestFormat1LedgerStillSettlesItsAlerts(t *testing.T) {
+	s := newStore(t)
+	put(t, s.sessionFile("a", ledgerFile), content(sample("ledger.jsonl")))
+	ledger, err := s.ReadLedger("a")
+	must(t, err)
+	want(t, ledger.Project, "/home/dev/shop")
+
+	session := detect.Session{Settings: new(config.Defaults())}
+	session.State = detect.NewState(&session.Settings.Thresholds)
+	f, err := transcript.Open(sample("transcript.jsonl"))
+	must(t, err)
+	defer f.Close()
+	var cursor transcript.Cursor
+	must(t, f.Read(t.Context(), &cursor, session.State.Fold))
+	want(t, cursor.Origin, ledger.Origin)
+	for _, moment := range []detect.Moment{detect.AtPrompt, detect.AtStop} {
+		session.Ledger = nil
+		want(t, len(session.Decide(detect.Run{Moment: moment}).Alerts), 1)
+		session.Ledger = ledger.Marks
+		d := session.Decide(detect.Run{Moment: moment})
+		want(t, len(d.Alerts)+len(d.Log), 0)
+	}
+	want(t, session.Pressure().WindowSource, "host")
+}
+
+func TestFormat1Log(t *testing.T) {
+	records, err := ReadLog(sample("session-health.log"), "5e551011-0000-4000-8000-00000000c0de", 9)
+	must(t, err)
+	want(t, len(records), 3)
+	want(t, records[0].Detail, "Bash `make` failed 3 times with no change between")
+}
+
+func TestTheLogOfTheCatalystHooks(t *testing.T) {
+	records, err := ReadLog(sample("catalyst.log"), "", 9)
+	must(t, err)
+	want(t, records, []Detection{
+		{"2026-02-19T04:48:00Z", "unknown", "repeated-tool-call", `Bash:echo "hi"`, "Try something else."},
+		{"2026-02-19T04:47:03Z", "", "context-warn", "~110555 tokens used", ""},
+	})
+}
+
+func TestFormat1CheckpointNotesAndMemory(t *testing.T) {
+	facts := []string{"CONSTRAINT: Never change the schema.", "ID: ticket 7"}
+	c, err := Slot(sample("checkpoint.json")).Load()
+	must(t, err)
+	want(t, c.Given, detect.Brief{Pending: []string{"Add a rule"}})
+	want(t, c.Brief, detect.Brief{
+		Goal: "Fix the build. Never change the schema.", Branch: "main", Facts: facts, Decisions: []string{"I chose make because it is installed."},
+		Pending: []string{"Add a rule"}, Unresolved: []string{"Bash `make` failed"}, Files: []string{"/home/dev/shop/a.go"},
+	})
+	want(t, factsIn(content(sample("notes.md"))), facts)
+
+	s := newStore(t)
+	put(t, filepath.Join(s.Dirs.Project, "memory", "2026-03-02.md"), content(sample("memory.md")))
+	path, err := s.AppendMemory(filepath.Join(s.Dirs.Project, "memory"), noon, "entry\n")
+	must(t, err)
+	want(t, content(path), content(sample("memory.md"))+"\nentry\n")
+}
+
+func TestFormat1HistoryFaultsAndReceipt(t *testing.T) {
+	s := newStore(t)
+	put(t, string(s.History()), content(sample("trend.db")))
+	addRow(t, s.History(), "new")
+	rows, err := s.History().Latest(t.Context(), 9)
+	must(t, err)
+	want(t, fmt.Sprint(len(rows), " ", rows[1].Trigger, " ", rows[1].TranscriptPath), "2 auto /home/dev/session.jsonl")
+
+	put(t, s.FaultsFile(), content(sample("faults.jsonl")))
+	want(t, strings.Contains(s.Faults()[0].Message, "neither session_id"), true)
+	put(t, s.receiptFile("f"), content(sample("receipt.json")))
+	want(t, s.Receipt("f"), []string{"/permissions/allow"})
+}

@@ -1,0 +1,216 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"sessionhealth/config"
+	"sessionhealth/detect"
+	"sessionhealth/internal/untrusted"
+)
+
+var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func want[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func newStore(t testing.TB) *Store {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	return &Store{LockWait: 10 * time.Second, Dirs: config.Dirs{Project: root, Claude: root, State: filepath.Join(root, "state"), Notes: filepath.Join(root, "notes")}}
+}
+
+func put(t testing.TB, path, content string) {
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.WriteFile(path, []byte(content), 0o600))
+}
+
+func content(path string) string {
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+func TestAMarkComesBackWholeAfterATornRecord(t *testing.T) {
+	s := newStore(t)
+	put(t, s.sessionFile("a", ledgerFile), `{"v":1,"kind":"alert","na`)
+	mark := detect.Mark{
+		Kind: "alert", Time: noon, Name: "stale-read", Epoch: 1 << 31, Run: 2, Digest: 3, Keys: []uint32{4, 1<<32 - 1},
+		Count: 5, Tokens: 6, Window: 7, Chars: 8, Strong: true, Agent: true, Person: true, Muted: true,
+	}
+	l, err := s.LockLedger("a")
+	must(t, err)
+	must(t, l.Append(mark))
+	l.Close()
+	l, err = s.ReadLedger("a")
+	must(t, err)
+	want(t, l.Marks, detect.Ledger{mark})
+}
+
+func TestAnIDIsNeverAPath(t *testing.T) {
+	s, seen := newStore(t), map[string]bool{}
+	for _, id := range []string{"../../x", "..", ".", "", "/etc/x", `..\x`, "x", "x/", strings.Repeat("x", 999)} {
+		dir := filepath.Dir(s.sessionFile(id, "f"))
+		if filepath.Dir(dir) != filepath.Join(s.Dirs.State, "sessions") || filepath.Dir(s.NotesFile(id)) != s.Dirs.Notes || seen[dir] {
+			t.Errorf("%q leads to %s and %s", id, dir, s.NotesFile(id))
+		}
+		seen[dir] = true
+	}
+}
+
+func TestTheLogIsRotatedAndNothingIsDropped(t *testing.T) {
+	s := newStore(t)
+	path := filepath.Join(s.Dirs.Project, ".claude", "session-health.log")
+	var written []Detection
+	for i := range 40 {
+		d := Detection{"2026-03-02T12:00:00Z", fmt.Sprint("s", i%2), "stale-read", fmt.Sprintf(`say "%d" recipe="x" \ é`, i), "Re-Read it."}
+		must(t, s.AppendLog(path, 1000, noon.Add(time.Duration(i)), []Detection{d}))
+		written = slices.Insert(written, 0, d)
+	}
+	all, err := ReadLog(path, "", 99)
+	must(t, err)
+	want(t, all, written)
+	own, err := ReadLog(path, "s0", 2)
+	must(t, err)
+	want(t, own, []Detection{written[1], written[3]})
+	if info, _ := os.Stat(path); len(logParts(path)) < 4 || info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
+		t.Errorf("the log is %v, in parts %v", info.Mode(), logParts(path))
+	}
+	want(t, content(filepath.Join(filepath.Dir(path), ".gitignore")), IgnoreHeader+"session-health*.log\n")
+}
+
+func TestNotesKeepWhatAPersonWrote(t *testing.T) {
+	s := newStore(t)
+	const before = "# Mine\r\nA remark.\r\n\r\n## FACTS\r\n* ID: ticket 7\r\nAnother remark.\r\n\r\n## NARRATIVE\r\n- 12:41 · 8/10 · short form\r\n\r\n## Ideas\r\n- not a fact"
+	put(t, s.NotesFile("a"), before)
+	must(t, s.AddFacts("a", []string{"ID: ticket 7", "## NARRATIVE", "## NARRATIVE"}))
+	must(t, s.AddNarrative("a", &detect.Verdict{Score: 8, Verdict: "compact", Boundary: new("verified sub-task"), Reasoning: "It\npassed."}, noon))
+	want(t, content(s.NotesFile("a")), strings.NewReplacer(
+		"Another remark.\r\n", "Another remark.\r\n- ## NARRATIVE\r\n",
+		"short form\r\n", "short form\r\n- 2026-03-02T12:00Z · 8/10 · compact · verified sub-task · It passed.\r\n").Replace(before))
+}
+
+func FuzzNotes(f *testing.F) {
+	f.Add("# T\n## FACTS\n- a\n\n## NARRATIVE\n- b\n", "CONSTRAINT: c")
+	f.Add("## narrative\nno facts", "## FACTS\n- forged")
+	f.Fuzz(func(t *testing.T, text, fact string) {
+		if fact = untrusted.Identifier(fact, FactLimit); fact == "" {
+			return
+		}
+		after := addBullet(addBullet(text, factsHeading, fact), narrativeHeading, "a verdict")
+		want(t, factsIn(after), append(factsIn(text), untrusted.Identifier(fact, FactLimit)))
+		for line := range strings.SplitSeq(text, "\n") {
+			if !strings.Contains(after, line) {
+				t.Errorf("%q was lost", line)
+			}
+		}
+	})
+}
+
+func TestTheMemoryFileIsNotFollowedOutOfItsFolder(t *testing.T) {
+	s := newStore(t)
+	dir := filepath.Join(s.Dirs.Project, "memory")
+	put(t, filepath.Join(s.Dirs.Project, "CLAUDE.md"), "mine")
+	must(t, os.Mkdir(dir, 0o700))
+	if os.Symlink("../CLAUDE.md", filepath.Join(dir, "2026-03-02.md")) != nil {
+		t.Skip("this system makes no links")
+	}
+	if _, err := s.AppendMemory(dir, noon, "entry"); err == nil || content(filepath.Join(s.Dirs.Project, "CLAUDE.md")) != "mine" {
+		t.Errorf("the link was followed: %v", err)
+	}
+}
+
+func TestACheckpointFromANewerVersionIsLeftAlone(t *testing.T) {
+	slot := newStore(t).LatestSlot()
+	const newer = `{"v": 2, "brief": "another shape"}`
+	put(t, string(slot), newer)
+	if err := slot.Save(Checkpoint{}); err == nil || content(string(slot)) != newer {
+		t.Errorf("got %v and %s", err, content(string(slot)))
+	}
+}
+
+func addRow(t *testing.T, h History, session string) {
+	a := detect.Audit{TotalEstimatedTokens: 60, ActualTotalTokens: new(99), ByTool: detect.Tally{"Read": 30, "Bash": 20, "Edit": 6, "Write": 4}}
+	if err := h.Add(t.Context(), session, "auto", "/t.jsonl", &a, noon); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestHistoryOfTheOriginalToolKeepsItsRows(t *testing.T) {
+	for _, lastColumn := range []string{"", ", actual_total_tokens INTEGER"} {
+		h := History(filepath.Join(t.TempDir(), "a #1 100%.db"))
+		db, err := sql.Open("sqlite", string(h))
+		must(t, err)
+		defer db.Close()
+		_, err = db.Exec(`CREATE TABLE compactions (id INTEGER PRIMARY KEY AUTOINCREMENT, timestamp TEXT NOT NULL, session_id TEXT NOT NULL, trigger TEXT NOT NULL,
+			transcript_path TEXT NOT NULL, total_estimated_tokens INTEGER NOT NULL, thinking_tokens INTEGER NOT NULL, text_tokens INTEGER NOT NULL,
+			tool_use_tokens INTEGER NOT NULL, tool_result_tokens INTEGER NOT NULL, attachment_tokens INTEGER NOT NULL, top_tools TEXT NOT NULL` + lastColumn + `);
+			INSERT INTO compactions (` + historyColumns + `) VALUES ('2026-02-19 12:11:17', 'old', 'manual', '/o.jsonl', 15, 1, 2, 3, 4, 5, '[["Bash", 3]]')`)
+		must(t, err)
+		before, err := h.Latest(t.Context(), 9)
+		must(t, err)
+		addRow(t, h, "new")
+		after, err := h.Latest(t.Context(), 9)
+		must(t, err)
+		want(t, after[1:], before)
+		want(t, before[0].SessionID, "old")
+
+		var row [4]string
+		var mode string
+		must(t, db.QueryRow("SELECT timestamp, session_id, total_estimated_tokens, top_tools FROM compactions ORDER BY id DESC LIMIT 10").Scan(&row[0], &row[1], &row[2], &row[3]))
+		must(t, db.QueryRow("PRAGMA journal_mode").Scan(&mode))
+		want(t, row, [4]string{"2026-03-02 12:00:00", "new", "60", `[["Read",30],["Bash",20],["Edit",6]]`})
+		want(t, mode, "wal")
+	}
+}
+
+func TestTenFirstWritersOfTheHistoryLoseNoRow(t *testing.T) {
+	h := newStore(t).History()
+	var wg sync.WaitGroup
+	for i := range 10 {
+		wg.Go(func() { addRow(t, h, fmt.Sprint(i)) })
+	}
+	wg.Wait()
+	rows, err := h.Latest(t.Context(), 99)
+	must(t, err)
+	want(t, len(rows), 10)
+}
+
+func TestSweepClearsOnlyTheCachesOfSessionsLongGone(t *testing.T) {
+	s := newStore(t)
+	alive := filepath.Join(s.Dirs.Project, "alive.jsonl")
+	put(t, alive, "")
+	const day = 24 * time.Hour
+	for name, c := range map[string]struct {
+		transcript string
+		age        time.Duration
+	}{"in-use.json": {alive, 29 * day}, "unused.json": {alive, 31 * day}, "gone.json": {"/gone", 2 * day}, "just-gone.json": {"/gone", 0}} {
+		path := filepath.Join(s.cacheDir(), name)
+		put(t, path, fmt.Sprintf("%016x\n{\"Transcript\":%q}\n{}", 0, c.transcript))
+		must(t, os.Chtimes(path, noon, noon.Add(-c.age)))
+	}
+	s.Sweep(noon)
+	left, err := os.ReadDir(s.cacheDir())
+	must(t, err)
+	want(t, fmt.Sprint(left), "[- in-use.json - just-gone.json]")
+}
