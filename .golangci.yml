@@ -4,9 +4,6 @@ linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars, wastedassign]
   settings:
-    misspell:
-      locale: UK
-      mode: restricted
     gocritic:
       disabled-checks: [appendAssign]
   exclusions:

@@ -48,9 +48,11 @@ func (d *decider) dropDue(before int, q *Quality) bool {
 	for _, m := range slices.Backward(d.Ledger) {
 		if m.Kind == markScore {
 			break
-		} else if m.Kind == markAlert && rankNamed(m.Name) > 0 {
+		}
+		if m.Kind == markAlert && rankNamed(m.Name) > 0 {
 			return false
-		} else if m.Kind == markAlert && m.Strong && m.Agent {
+		}
+		if m.Kind == markAlert && m.Strong && m.Agent {
 			now = q.Score + q.Parts[len(q.Parts)-1].Cost // the findings' part
 		}
 	}

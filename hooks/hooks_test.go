@@ -45,11 +45,12 @@ func TestTheHooksRaiseWhatReplayDoes(t *testing.T) {
 		}
 		var live, replayed []string
 		for _, a := range h.play(s) {
-			if a.event == "Stop" {
+			switch a.event {
+			case "Stop":
 				for line := range strings.SplitSeq(a.person, "\n") {
 					live = append(live, "Stop "+line)
 				}
-			} else if a.event == "UserPromptSubmit" || a.event == "PostToolBatch" {
+			case "UserPromptSubmit", "PostToolBatch":
 				live = append(live, a.event+" "+a.agent)
 			}
 		}

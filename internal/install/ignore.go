@@ -67,9 +67,9 @@ func (j *job) unignoreOurFiles() {
 		for _, pattern := range patterns[path] {
 			text = strings.Replace(text, ignoreMark+newline+pattern+newline, "", 1)
 		}
-		switch {
-		case text == before:
-		case text == "" || text == store.IgnoreHeader:
+		switch text {
+		case before:
+		case "", store.IgnoreHeader:
 			j.put(path, nil)
 		default:
 			j.put(path, encoding.Encode([]byte(text)))

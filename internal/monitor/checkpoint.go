@@ -120,6 +120,9 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 	ref, now := &s.Envelope.Session, time.Now()
 	derived := s.Brief()
 	notesErr := m.Store.AddFacts(s.key(), append(derived.Facts, given.Facts...))
+	if notesErr == nil {
+		given.Facts = nil // they come back from the notes, in their order
+	}
 
 	c = &store.Checkpoint{Time: now.UTC().Truncate(time.Second), SessionID: ref.ID, Name: name}
 	slots := []store.Slot{m.Store.SessionSlot(s.key())}

@@ -166,7 +166,7 @@ func (h History) use(ctx context.Context, work func(*sql.DB) error) error {
 		var failure *sqlite.Error
 		if err = work(db); err == nil {
 			return nil
-		} else if !errors.As(err, &failure) || failure.Code()&codeMask != busy || time.Since(start) > patience {
+		} else if !errors.As(err, &failure) || failure.Code()&codeMask != busy || time.Since(start) > patience || ctx.Err() != nil {
 			return fmt.Errorf("%s: %w\nhint: the file must be an SQLite database that you may write; it was left as it is", h, err)
 		}
 	}
