@@ -34,15 +34,15 @@ func (c *culprits) recommend(a *Audit) (advice []string) {
 		if strings.HasPrefix(worst, "Read ") {
 			instead = "Read only the lines you need, with offset and limit, or give the read to a subagent."
 		}
-		add("Tool results are %.0f%% of the session. The costliest is %s: about %s tokens in %s. %s",
+		add("Tool results are %.0f%% of the whole transcript. The costliest is %s: about %s tokens in %s. %s",
 			share, worst, thousands(c.results[worst]), times(c.calls[worst]), instead)
 	}
 	if share := percent(categoryThinking); share > 15 {
-		add("Thinking is %.0f%% of the session. Lower the effort setting for routine steps.", share)
+		add("Thinking is %.0f%% of the whole transcript. Lower the effort setting for routine steps.", share)
 	}
 	if share := percent(categoryAttachments); share > 10 {
 		ranked := c.attachments.Ranked()
-		text := fmt.Sprintf("Attachments are %.0f%% of the session.", share)
+		text := fmt.Sprintf("Attachments are %.0f%% of the whole transcript.", share)
 		if !strings.HasPrefix(ranked[0], transcript.SourceHook) {
 			text += fmt.Sprintf(" The costliest is %s, at about %s tokens: turn off the skills, servers and memory files that this project does not use.",
 				ranked[0], thousands(c.attachments[ranked[0]]))

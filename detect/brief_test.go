@@ -33,12 +33,15 @@ func TestBriefIsDerivedAndOutlivesCompactions(t *testing.T) {
 
 func TestWhatIsAFact(t *testing.T) {
 	for prompt, want := range map[string]string{
-		"Fix the parser, and don't touch the lexer.":                            "CONSTRAINT: Fix the parser, and don't touch the lexer.",
-		"Build it.\nRules:\n- It must run on Go 1.21, e.g. in CI.":              "CONSTRAINT: It must run on Go 1.21, e.g. in CI.",
-		"CONSTRAINT: no new dependencies":                                       "CONSTRAINT: no new dependencies",
-		"I meant the staging database.":                                         "CORRECTION: I meant the staging database.",
-		"Here is the log:\n```\nerror: you must log in\n```\nNever log tokens.": "CONSTRAINT: Never log tokens.",
-		"12:00:01 worker must restart\n12:00:02 done\n\nDo not restart it.":     "CONSTRAINT: Do not restart it.",
+		"Fix the parser, and don't touch the lexer.":                                                 "CONSTRAINT: Fix the parser, and don't touch the lexer.",
+		"Build it.\nRules:\n- It must run on Go 1.21, e.g. in CI.":                                   "CONSTRAINT: It must run on Go 1.21, e.g. in CI.",
+		"## Task\nAdd a cache.\n## Constraints\n- Times are in UTC\n## Notes\n- Never mind this one": "CONSTRAINT: Times are in UTC",
+		"Refactor it without changing the API.":                                                      "CONSTRAINT: Refactor it without changing the API.",
+		"Review this file:\n## Constraints\n- Times are in UTC":                                      "",
+		"CONSTRAINT: no new dependencies":                                                            "CONSTRAINT: no new dependencies",
+		"I meant the staging database.":                                                              "CORRECTION: I meant the staging database.",
+		"Here is the log:\n```\nerror: you must log in\n```\nNever log tokens.":                      "CONSTRAINT: Never log tokens.",
+		"12:00:01 worker must restart\n12:00:02 done\n\nDo not restart it.":                          "CONSTRAINT: Do not restart it.",
 
 		"Should we never cache this?":                                            "",
 		"I don't know why that fails.":                                           "",

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const constraintLabel = "CONSTRAINT: "
+
 var fillers = []string{"please", "also", "just", "ok", "okay", "so", "and", "but", "then", "yes", "yeah", "oh", "hmm", "well", "remember", "let's", "lets"}
 
 // factIn returns the kind of fact that a sentence of the person's states, if it states one.
@@ -16,16 +18,35 @@ func factIn(sentence string) (prefix string, found bool) {
 	case words.count() < 3 && !words.starts("never", "don't") || strings.HasSuffix(strings.TrimRight(sentence, ")"), "?"):
 		return "", false
 	case constrains(sentence, words):
-		return "CONSTRAINT: ", true
+		return constraintLabel, true
 	case corrects(sentence, words.without(fillers...)):
 		return "CORRECTION: ", true
 	}
 	return "", false
 }
 
+// listedConstraints returns the items that the person put under "Constraints" or "Rules".
+// Only the first word will do as a Markdown heading, since pasted documents have rules too.
+func listedConstraints(text string, typed []string) (items []string) {
+	listing := false
+	for _, line := range spokenLines(text) {
+		item, listed := cutListMarker(line)
+		if listing && listed {
+			items = append(items, item)
+			continue
+		}
+		if _, announces := announcesPaste(line); announces || looksPasted(line) {
+			break
+		}
+		words := wordsOf(line)
+		listing = words == " constraints " || slices.Contains(typed, line) && strings.HasSuffix(line, ":") && words.count() <= 4 && words.has("constraints", "rules")
+	}
+	return items
+}
+
 func constrains(sentence string, words phrase) bool {
 	if words.has("must", "mustn't", "should never", "should always", "off limits", "under no circumstances", "not allowed to",
-		"i don't want", "we don't want", "i do not want", "from now on") && !words.has("must have been", "must be a", "must be some", "must've") {
+		"without changing", "without touching", "without modifying", "without breaking", "i don't want", "we don't want", "i do not want", "from now on") && !words.has("must have been", "must be a", "must be some", "must've") {
 		return true
 	}
 	if rest, should := words.after("should"); should && !rest.starts("have", "work", "be fine", "be able", "be enough", "help", "i", "we") &&
@@ -42,7 +63,10 @@ func constrains(sentence string, words phrase) bool {
 		if rest, always := c.cut("always"); always {
 			return !rest.starts("the", "a", "fails", "seems", "happens", "returns", "shows")
 		}
-		return c.starts("avoid", "make sure", "ensure", "only use", "use only", "only touch", "only change", "only edit", "only modify",
+		if c.starts("leave") && c.has("alone", "untouched", "unchanged") || c.starts("use") && c.has("only") {
+			return true
+		}
+		return c.starts("avoid", "important", "no external", "no breaking", "make sure", "ensure", "only use", "use only", "only touch", "only change", "only edit", "only modify",
 			"no need to", "stick to", "stick with", "constraint", "no new", "keep it", "keep the", "keep all", "keep everything", "stop using")
 	})
 }

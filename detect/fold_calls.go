@@ -25,13 +25,21 @@ func (s *State) findCall(id uint32) *call {
 }
 
 func (s *State) foldCall(e *transcript.Event) {
-	id, given := digest(e.ID), e.Call
-	if given.Action == transcript.ActionOwn || s.findCall(id) != nil {
+	id, reply, given := digest(e.ID), digest(e.Reply), e.Call
+	if known := s.findCall(id); known != nil {
+		if e.Line == 0 {
+			s.batch.name, s.batch.reply = reply, known.Reply
+		}
 		return
 	}
-	s.Totals.Calls++
+	if given.Action == transcript.ActionOwn {
+		return
+	}
+	if reply == s.batch.name {
+		reply = s.batch.reply
+	}
 	c := call{
-		Seq: s.Totals.Calls, Turn: s.Totals.Prompts, Reply: digest(e.Reply), answer: answer{ID: id, Line: e.Line},
+		Reply: reply, answer: answer{ID: id, Line: e.Line},
 		Tool: given.Tool, Label: given.Label, Action: given.Action, Traits: given.Traits,
 		Input: narrow(given.Input), Family: narrow(given.Family),
 	}
@@ -41,16 +49,23 @@ func (s *State) foldCall(e *transcript.Event) {
 	if len(c.Paths) > 0 && (c.edits() || c.Action == transcript.ActionRead) {
 		c.Family = fileID(c.Paths[0])
 	}
-	s.Seen.checkEdit(&c)
 	s.noteIntent(&c, e)
-	s.Calls = push(s.Calls, c, s.maxCalls)
+	added := s.addCall(c)
 
 	if i := slices.IndexFunc(s.Early, func(a answer) bool { return a.ID == id }); i >= 0 {
 		early := s.Early[i]
 		s.Early = slices.Delete(s.Early, i, i+1)
 		early.Line = e.Line
-		s.settle(&s.Calls[len(s.Calls)-1], early, nil, e)
+		s.settle(added, early, nil, e)
 	}
+}
+
+func (s *State) addCall(c call) *call {
+	s.Totals.Calls++
+	c.Seq, c.Turn = s.Totals.Calls, s.Totals.Prompts
+	s.Seen.checkEdit(&c)
+	s.Calls = push(s.Calls, c, s.maxCalls)
+	return &s.Calls[len(s.Calls)-1]
 }
 
 func (s *State) foldResult(e *transcript.Event) {
@@ -102,7 +117,9 @@ func (s *State) settle(c *call, a answer, tests []string, e *transcript.Event) {
 	if a.Line == 0 {
 		a.Line = c.Line
 	}
-	c.answer = a
+	if c.answer = a; e.Line == 0 {
+		s.lagging = push(s.lagging, *c, maxLagging)
+	}
 	if c.failed() && c.Reply != s.Totals.FailedReply {
 		s.Totals.Failures++
 		s.Totals.FailedReply = c.Reply

@@ -43,10 +43,10 @@ func (s *State) foldPrompt(e *transcript.Event) {
 		before = s.Prompts[n-1]
 	}
 	unanswered := before.Reply == p.Reply && before.Calls == p.Calls
-	if e.Line == 0 && before.Text == p.Text && unanswered {
+	if e.Line == 0 && before.Text == p.Text && (unanswered || e.ID != "" && before.ID == p.ID) {
 		return // a hook's input that the transcript already holds
 	}
-	if e.Line == 0 { // a host may give every prompt of a turn the same id, or none
+	if e.ID == "" { // older hosts give a hook no id
 		p.ID ^= p.Reply
 	}
 	typed := typedLines(text)

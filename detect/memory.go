@@ -47,12 +47,23 @@ func (m *memory) notePrompt(text string, typed []string) {
 		m.adopt(readPlan(text))
 		return
 	}
-	if len(typed) == 0 || isGoAhead(text) {
+	if isGoAhead(text) {
 		return
 	}
-	m.noteRequest(strings.Join(typed, " "))
+	if title, _, _ := strings.Cut(text, "\n"); len(typed) > 0 {
+		m.noteRequest(strings.Join(typed, " "))
+	} else if isHeading(title) {
+		m.noteRequest(plain(strings.Join(spokenLines(text), " ")))
+	}
+	listed := listedConstraints(text, typed)
+	for _, constraint := range listed {
+		m.addFact(labelFact(constraintLabel, untrusted.Line(constraint, factLimit)))
+	}
 	var choices []string
 	for _, line := range typed {
+		if item, _ := cutListMarker(line); slices.Contains(listed, item) {
+			continue
+		}
 		for _, sentence := range sentences(line) {
 			if prefix, found := factIn(sentence); found {
 				m.addFact(labelFact(prefix, untrusted.Line(sentence, factLimit)))
@@ -84,7 +95,7 @@ func (m *memory) noteRequest(text string) {
 }
 
 // addFact drops from the middle when it is full: the first rules of a session frame all of
-// it, and the last are the freshest. By then the notes hold what is dropped.
+// it, and the last are the freshest. Each checkpoint copies them to the notes, which drop none.
 func (m *memory) addFact(fact string) {
 	m.Facts = addNew(m.Facts, fact)
 	for size(m.Facts) > factBudget {

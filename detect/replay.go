@@ -12,8 +12,7 @@ import (
 // run a hook, on the transcript's own clock.
 type Replay struct {
 	Session
-	// Observe gets each decision, with the line at which the hook would have run.
-	Observe func(moment Moment, line int, d Decision)
+	observe func(moment Moment, line int, d Decision)
 
 	// pending is the hook that the events so far call for. Only the next event shows that a
 	// batch or a turn is over.
@@ -23,9 +22,10 @@ type Replay struct {
 	now     time.Time
 }
 
-// NewReplay starts a replay.
+// NewReplay starts a replay. observe gets each decision, with the line at which its hook
+// would have run.
 func NewReplay(settings *config.Settings, observe func(Moment, int, Decision)) *Replay {
-	return &Replay{Session: Session{State: NewState(&settings.Thresholds), Settings: settings}, Observe: observe}
+	return &Replay{Session: Session{State: NewState(&settings.Thresholds), Settings: settings}, observe: observe}
 }
 
 // Fold takes in the next event.
@@ -70,5 +70,5 @@ func (r *Replay) flush() {
 func (r *Replay) run(moment Moment, line int) {
 	d := r.Decide(Run{Moment: moment, Now: r.now, Turn: strconv.Itoa(line), Saved: true})
 	r.Ledger = append(append(r.Ledger, d.Logged...), d.Marks...)
-	r.Observe(moment, line, d)
+	r.observe(moment, line, d)
 }

@@ -18,6 +18,10 @@ type State struct {
 	data
 	maxCalls   int
 	largeBytes int
+	// lagging holds the calls that were settled by a hook's input.
+	lagging []call
+	// batch maps a hook's name for its batch to the reply that the transcript has part of.
+	batch struct{ name, reply uint32 }
 }
 
 // data is the part of State that is saved.

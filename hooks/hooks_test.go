@@ -1,6 +1,7 @@
 package hooks_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"sessionhealth/hooks"
 	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/story"
+	"sessionhealth/transcript"
 )
 
 func warned() *story.Story { return story.New().Prompt("Fix the total.").Tokens(75_000).Say("Done.") }
@@ -85,6 +87,61 @@ func TestABatchCountsOnceWhateverTheTranscriptHolds(t *testing.T) {
 		h.wantCount(h.prompt().raw, "failed", 0)
 		h.wantCount(h.file("*.log"), "pattern=repeated-tool-call", 1)
 	}
+}
+
+func TestBatchesThatOutrunTheTranscriptAddUp(t *testing.T) {
+	h, s := newHost(t), story.New().Prompt("Build it.")
+	h.play(s)
+	var said []string
+	steps := looping(s, "make").Steps()
+	for _, step := range steps {
+		if step.Event != "" {
+			said = append(said, h.run(string(step.Input(s.ID, h.transcript, h.project))).agent)
+		}
+	}
+	h.wantCount(said[0]+said[1], "failed", 0)
+	h.wantCount(said[2], "failed 3 times", 1)
+	for _, step := range steps {
+		h.append(step.Lines)
+	}
+	h.wantCount(h.prompt().raw, "failed", 0)
+}
+
+func TestABatchIsOneReplyThoughTheTranscriptHasPartOfIt(t *testing.T) {
+	h, s := newHost(t), story.New().Prompt("Build it.").Bash("make").Fails("error: no rule")
+	steps := s.Bash("make").Fails("error: no rule").And().Bash("make").Fails("error: no rule").Steps()
+	batch := len(steps) - 3 // its two results follow it
+	for _, step := range steps[:batch-1] {
+		h.append(step.Lines)
+	}
+	h.wantCount(h.run(string(steps[batch].Input(s.ID, h.transcript, h.project))).raw, "{", 0)
+}
+
+func TestAFirstReadThatRunsOutOfTimeSavesItsProgress(t *testing.T) {
+	h, s, r := newHost(t), story.New(), rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		s.Work(r)
+	}
+	h.append(s.Compact("auto").Tokens(75_000).Say("Done.").Transcript())
+	var reached []int64
+	for done := false; !done && len(reached) < 99; {
+		ctx, timeUp := context.WithCancel(t.Context())
+		m := h.monitor()
+		m.Progress = func(at, _ int64) {
+			if ctx.Err() == nil {
+				reached = append(reached, at)
+			}
+			timeUp()
+		}
+		w, err := m.Watch(ctx, &transcript.HookInput{TranscriptPath: h.transcript})
+		if done = err == nil; done {
+			h.must(w.Close())
+		}
+	}
+	if len(reached) < 3 || len(slices.Compact(slices.Clone(reached))) != len(reached) || !slices.IsSorted(reached) {
+		t.Errorf("the reads started at %v", reached)
+	}
+	h.wantCount(h.prompt().agent, "75,000 tokens", 1)
 }
 
 func TestStopSpeaksOnlyToThePersonAndSessionEndToNobody(t *testing.T) {

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"context"
 	"time"
 
 	"sessionhealth/detect"
@@ -10,12 +9,7 @@ import (
 )
 
 // sessionEnd makes a last scan into the log. The host cancels it after a second and a half.
-var sessionEnd = event{limit: 900 * time.Millisecond, answer: func(ctx context.Context, m *monitor.Monitor, in *transcript.HookInput) (output, error) {
-	defer m.Store.Sweep(time.Now())
-	return lastScan(ctx, m, in)
-}}
-
-var lastScan = watching(func(w *monitor.Watch, _ *transcript.HookInput) output {
+var sessionEnd = event{limit: 900 * time.Millisecond, answer: watching(func(w *monitor.Watch, _ *transcript.HookInput) output {
 	w.Alerts(detect.AtEnd)
 	return output{}
-})
+})}

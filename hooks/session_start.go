@@ -1,20 +1,12 @@
 package hooks
 
 import (
-	"context"
-	"time"
-
 	"sessionhealth/detect"
 	"sessionhealth/internal/monitor"
 	"sessionhealth/transcript"
 )
 
-var sessionStart = event{answer: func(ctx context.Context, m *monitor.Monitor, in *transcript.HookInput) (output, error) {
-	defer m.Store.Sweep(time.Now()) // SessionEnd does not run when the host is killed
-	return greet(ctx, m, in)
-}}
-
-var greet = watching(func(w *monitor.Watch, in *transcript.HookInput) output {
+var sessionStart = event{answer: watching(func(w *monitor.Watch, in *transcript.HookInput) output {
 	switch in.Source {
 	case "compact":
 		return output{agent: w.AfterCompaction()}
@@ -24,4 +16,4 @@ var greet = watching(func(w *monitor.Watch, in *transcript.HookInput) output {
 		return output{}
 	}
 	return fromAlerts(nil, w.CheckpointNotice(), w.SettingsNotice())
-})
+})}

@@ -2,12 +2,12 @@ package install
 
 import (
 	_ "embed" // for the slash command
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
 	"sessionhealth/internal/jsonfile"
+	"sessionhealth/internal/textfile"
 )
 
 const permissionRule = "mcp__" + name
@@ -65,13 +65,17 @@ func (i *Installer) claudePlaces(scope string) claudePlaces {
 	return p
 }
 
-// projectKey is how .claude.json names a project: by the root of its repository, if it has one.
+// projectKey is how .claude.json names a project: by the root of its repository if it has
+// one, and for a linked worktree by that of the main one.
 func projectKey(project string) string {
 	if resolved, err := filepath.EvalSymlinks(project); err == nil {
 		project = resolved
 	}
 	for dir := project; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+		link, _, err := textfile.Read(filepath.Join(dir, ".git"), maxHostFile)
+		if main, _, linked := strings.Cut(strings.TrimPrefix(string(link), "gitdir: "), "/.git/worktrees/"); linked && filepath.IsAbs(main) {
+			return main
+		} else if !textfile.Missing(err) {
 			return filepath.ToSlash(dir)
 		}
 	}

@@ -144,6 +144,14 @@ func TestProjectScopeWritesEachThingWhereTheHostReadsIt(t *testing.T) {
 	m.want(m.read("my app/.mcp.json"), "{\n  \"mcpServers\": {\n    \"session-health\": {\n      \"type\": \"stdio\",\n      \"command\": \"session-health\",\n      \"args\": [\n        \"serve\"\n      ]\n    }\n  }\n}\n")
 }
 
+func TestLocalScopeNamesAProjectByItsMainRepository(t *testing.T) {
+	m := newMachine(t)
+	m.write("main/.git/HEAD", "")
+	m.write("my app/.git", "gitdir: "+m.path("main/.git/worktrees/my-app")+"\n")
+	m.want(projectKey(m.path("my app")), m.path("main"))
+	m.want(projectKey(m.path("main/sub")), m.path("main"))
+}
+
 func TestAnOldClientGetsOnlyTheEventsItHas(t *testing.T) {
 	m := newMachine(t)
 	m.install(Options{})

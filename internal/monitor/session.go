@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/textfile"
@@ -57,6 +58,9 @@ func (m *Monitor) fold(ctx context.Context, ref Ref) (*session, error) {
 		}
 		return err
 	})
+	if err == nil {
+		m.Store.Sweep(time.Now())
+	}
 	s.Envelope = m.envelope(ref)
 	s.SkippedLines = s.cursor.Skipped
 	return s, err

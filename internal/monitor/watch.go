@@ -48,18 +48,28 @@ func (m *Monitor) Watch(ctx context.Context, in *transcript.HookInput) (*Watch, 
 	if err != nil {
 		return nil, err
 	}
-	// The transcript lags the hook. The state is saved by now, so these stay out of the cache.
-	for i := range in.Events {
-		s.State.Fold(&in.Events[i])
-	}
 	w := &Watch{m: m, s: s, in: in}
 	w.note(s.cacheFault)
 	if w.ledger, err = m.Store.LockLedger(s.key()); w.note(err) {
 		s.Ledger = w.ledger.Marks
 		w.describe()
 		w.record(s.NoteWindow(in.Model, in.Window, time.Now())...)
+		w.catchUp()
 	}
 	return w, nil
+}
+
+// catchUp folds what the hooks know and the transcript does not show yet. The state is saved
+// by now, so this stays out of the cache.
+func (w *Watch) catchUp() {
+	state, key := w.s.State, w.s.key()
+	state.FoldLagging(w.m.Store.Lagging(key, time.Now()))
+	for i := range w.in.Events {
+		state.Fold(&w.in.Events[i])
+	}
+	if calls, err := state.Lagging(); w.note(err) {
+		w.m.Store.SetLagging(key, calls)
+	}
 }
 
 // Close releases the session, and returns what went wrong on the way.

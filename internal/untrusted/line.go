@@ -35,6 +35,9 @@ func Path(s string, limit int) string {
 	for start < len(s) && !utf8.RuneStart(s[start]) {
 		start++
 	}
+	if i := strings.IndexAny(s[start:], `/\`); i >= 0 && i < limit/3 { // no half of a folder's name
+		start += i
+	}
 	return ellipsis + s[start:]
 }
 

@@ -63,7 +63,7 @@ func TestCutsFallBetweenCharacters(t *testing.T) {
 			}
 		}
 	}
-	if got := Path("/a/long/way/to/main.go", 13); got != "…to/main.go" {
+	if got := Path("/a/long/way/to/main.go", 13); got != "…/main.go" {
 		t.Errorf("got %q", got)
 	}
 }
