@@ -43,6 +43,7 @@ func TestWhatIsAFact(t *testing.T) {
 		"Here is the log:\n```\nerror: you must log in\n```\nNever log tokens.":                      "CONSTRAINT: Never log tokens.",
 		"12:00:01 worker must restart\n12:00:02 done\n\nDo not restart it.":                          "CONSTRAINT: Do not restart it.",
 
+		"It broke without touching the config.":                                  "",
 		"Should we never cache this?":                                            "",
 		"I don't know why that fails.":                                           "",
 		"Never mind the warning.":                                                "",

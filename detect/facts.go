@@ -46,8 +46,11 @@ func listedConstraints(text string, typed []string) (items []string) {
 
 func constrains(sentence string, words phrase) bool {
 	if words.has("must", "mustn't", "should never", "should always", "off limits", "under no circumstances", "not allowed to",
-		"without changing", "without touching", "without modifying", "without breaking", "i don't want", "we don't want", "i do not want", "from now on") && !words.has("must have been", "must be a", "must be some", "must've") {
+		"i don't want", "we don't want", "i do not want", "from now on") && !words.has("must have been", "must be a", "must be some", "must've") {
 		return true
+	}
+	if words.has("without changing", "without touching", "without modifying", "without breaking") && !words.starts("i", "we", "it", "the", "this", "that") {
+		return true // an order, and not an account of what happened
 	}
 	if rest, should := words.after("should"); should && !rest.starts("have", "work", "be fine", "be able", "be enough", "help", "i", "we") &&
 		!words.has("think", "feel", "seems", "maybe", "wonder", "believe", "guess", "if", "where", "whether", "but that") {

@@ -130,6 +130,9 @@ func (s *State) settle(c *call, a answer, tests []string, e *transcript.Event) {
 		s.Memory.noteSuccess(c, e)
 		s.Progress.noteSuccess(c, mended)
 	}
+	if c.Outcome == transcript.OutcomeRunning && !c.is(transcript.TraitPoll) {
+		s.Progress.Seam = seam{} // work goes on in the background
+	}
 	c.Paths, c.Task = nil, nil
 }
 

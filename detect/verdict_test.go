@@ -47,6 +47,7 @@ func TestRubric(t *testing.T) {
 		"a bug is fixed":                {failing().Edit("a.go", "x").Bash("go test ./..."), "8 compact debugging→next feature"},
 		"committed":                     {working().Edit("a.go", "x").Bash("git commit -am x").Bash("git push"), "8 compact verified sub-task"},
 		"tested":                        {working().Edit("a.go", "x").Bash("npm test").Say("Done.").Prompt("Compact now?"), "7 compact verified sub-task"},
+		"work in the background":        {working().Edit("a.go", "x").Bash("npm test").Bash("./bench").Returns("Command running in background with ID: b1"), "5 wait"},
 		"tested, at the wall":           {working().Edit("a.go", "x").Tokens(170_000).Bash("npm test"), "7 compact at_the_wall verified sub-task"},
 		"the next piece has been begun": {working().Edit("a.go", "x").Bash("npm test").Edit("a.go", "y"), "4 wait"},
 	} {

@@ -97,7 +97,7 @@ func claudeCall(id, reply, tool string, input gjson.Result) Event {
 		c.describeShell(a.command)
 	case "WebFetch", "WebSearch":
 		c.Action = ActionWeb
-	case "Agent", "Task":
+	case "Agent", "Task", "Workflow":
 		c.Action = ActionSubagent
 	case "AskUserQuestion":
 		c.Action = ActionQuestion
