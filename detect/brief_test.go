@@ -53,6 +53,7 @@ func TestWhatIsAFact(t *testing.T) {
 		"Summarise it\n# Guide\nYou must sign the CLA.\n\nAlways squash commits": "",
 		"It prints: keys must be unique.\n    at render (app.js:3:1)":            "",
 		"error: the lock must be held\nwarning: do not call this twice":          "",
+		"Sign-up form\nUSER_NAME\nMust have eight letters or more":               "",
 		`The doc says "never use floats" somewhere.`:                             "",
 	} {
 		if got := strings.Join(fold(t, story.New().Prompt(prompt)).Brief().Facts, "|"); got != want {

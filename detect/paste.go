@@ -60,7 +60,7 @@ func announcesPaste(line string) (lead string, found bool) {
 	return "", false
 }
 
-// looksPasted recognises a line of a log, a terminal, a diff or a program.
+// looksPasted recognises a line of a log, a terminal, a form, a diff or a program.
 func looksPasted(line string) bool {
 	if _, listed := cutListMarker(line); !listed && (strings.HasPrefix(line, "  ") || line[0] == '\t') {
 		return true
@@ -75,6 +75,9 @@ func looksPasted(line string) bool {
 		slices.Contains([]string{"ERROR", "WARN", "WARNING", "INFO", "DEBUG", "FATAL", "FAIL", "FAILED"}, strings.Trim(first, ":")) ||
 		strings.HasSuffix(first, "Error:") {
 		return true
+	}
+	if line == first && line == strings.ToUpper(line) && strings.Contains(strings.Trim(line, "_*"), "_") {
+		return true // a FIELD_NAME alone on its line
 	}
 	digits := len(first) - len(strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) {
