@@ -70,5 +70,8 @@ func (r *Replay) flush() {
 func (r *Replay) run(moment Moment, line int) {
 	d := r.Decide(Run{Moment: moment, Now: r.now, Turn: strconv.Itoa(line), Saved: true})
 	r.Ledger = append(append(r.Ledger, d.Logged...), d.Marks...)
+	if live, worthwhile := r.LiveMarks(); worthwhile {
+		r.Ledger = live
+	}
 	r.observe(moment, line, d)
 }

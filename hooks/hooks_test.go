@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"sessionhealth/detect"
 	"sessionhealth/hooks"
 	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/story"
@@ -290,4 +291,37 @@ func TestBadInputIsRecordedAndNothingIsPrinted(t *testing.T) {
 			t.Errorf("%s: printed %q and recorded %v", want, out.String(), faults)
 		}
 	}
+}
+
+func TestALongLedgerIsSkippedButStillSettlesItsAlerts(t *testing.T) {
+	h := newHost(t)
+	h.play(looping(warned(), "make").Say("Stuck."))
+	path := filepath.Join(h.state, "sessions", story.New().ID, "ledger.jsonl")
+	told, err := os.ReadFile(path)
+	h.must(err)
+	spent := strings.Repeat(`{"v":1,"kind":"alert","name":"same-error","strong":true,"person":true,"keys":[1]}`+"\n", 1000)
+	h.must(os.WriteFile(path, append(told, spent...), 0o600))
+	marks := func() int {
+		state := detect.NewState(&h.monitor().Settings.Thresholds)
+		file, err := transcript.Open(h.transcript)
+		h.must(err)
+		h.must(errors.Join(file.Read(t.Context(), &transcript.Cursor{}, state.Fold), file.Close()))
+		ledger, err := h.monitor().Store.ReadLedger(story.New().ID, state)
+		h.must(err)
+		return len(ledger.Marks)
+	}
+	for range 2 {
+		h.wantCount(h.prompt().raw+h.event("Stop", "").raw, "{", 0)
+	}
+	stats, err := h.monitor().Stats(t.Context(), monitor.Query{Session: h.transcript}, false)
+	if h.must(err); marks() > 100 || stats.TotalAlerts != 1002 {
+		t.Errorf("a hook reads %d marks, and stats counts %d alerts", marks(), stats.TotalAlerts)
+	}
+	h.must(os.Truncate(h.transcript, int64(len(warned().Transcript()))))
+	if marks() < 1000 {
+		t.Error("marks were skipped for a transcript that has gone back")
+	}
+	h.append(looping(warned(), "make").Transcript()[len(warned().Transcript()):])
+	h.must(os.WriteFile(path, []byte(spent[:len(spent)/2]), 0o600))
+	h.wantCount(h.prompt().agent, "CONTEXT WARN", 1) // another ledger, which has not told of it
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -12,7 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"sessionhealth/config"
+	"sessionhealth/detect"
+	"sessionhealth/internal/store"
 	"sessionhealth/internal/story"
+	"sessionhealth/transcript"
 )
 
 // A session is a growing transcript in a home of its own.
@@ -45,6 +50,24 @@ func (b *bench) newSession(megabytes int) *session {
 	check(f.Sync())
 	check(f.Close())
 	return s
+}
+
+// writeLedger leaves the ledger that the hooks would have written, had they run from the start.
+func (s *session) writeLedger() {
+	settings := config.Defaults()
+	data := store.Store{Dirs: config.Dirs{State: filepath.Join(s.home, ".claude", "session-health")}, LockWait: time.Second}
+	ledger, err := data.LockLedger(s.story.ID, nil)
+	check(err)
+	defer ledger.Close()
+	var marks []detect.Mark
+	replay := detect.NewReplay(&settings, func(_ detect.Moment, _ int, d detect.Decision) {
+		marks = append(append(marks, d.Logged...), d.Marks...)
+	})
+	file, err := transcript.Open(s.path)
+	check(err)
+	defer file.Close()
+	check(file.Read(context.Background(), &transcript.Cursor{}, replay.Fold))
+	check(ledger.Append(marks...))
 }
 
 func (s *session) append(lines []byte) {

@@ -16,6 +16,9 @@ var everyTurn = []string{"UserPromptSubmit", "PostToolBatch", "Stop"}
 func (b *bench) warm(small, medium, large *session) {
 	cpu := samples{}
 	sessions := []*session{small, medium, large}
+	for _, s := range sessions {
+		s.writeLedger()
+	}
 	for round := range b.rounds {
 		for _, s := range sessions {
 			for _, event := range append(everyTurn, "statusline", "PreCompact") {

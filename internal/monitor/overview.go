@@ -78,7 +78,7 @@ func (m *Monitor) Glance(ctx context.Context, in *transcript.HookInput) (Summary
 		s.Ledger = append(s.Ledger, marks...)
 		m.Store.LockWait = hookLockWait
 		// If this fails, the next status line tries again.
-		if ledger, err := m.Store.LockLedger(s.key()); err == nil {
+		if ledger, err := m.Store.LockLedger(s.key(), s.State); err == nil {
 			defer ledger.Close()
 			_ = ledger.Append(marks...)
 		}
@@ -107,6 +107,10 @@ func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*detec
 	if err != nil {
 		return nil, err
 	}
-	add(s.key(), s.Ledger)
+	whole, err := m.Store.ReadLedger(s.key(), nil)
+	if err != nil {
+		return nil, err
+	}
+	add(s.key(), whole.Marks)
 	return stats, nil
 }

@@ -66,7 +66,7 @@ func (m *Monitor) Report(ctx context.Context, q Query) (*Report, error) {
 	}
 	replay.Finish()
 	slices.SortStableFunc(r.Findings, func(a, b detect.Alert) int { return a.Line - b.Line })
-	ledger, err := m.Store.ReadLedger(r.Session.key())
+	ledger, err := m.Store.ReadLedger(r.Session.key(), replay.State)
 	r.warn(err)
 	replay.Ledger = ledger.Marks // for the window that the host gave
 	r.Goal, r.Pressure, r.Status, r.Audit = replay.Brief().Goal, replay.Pressure(), replay.Status(), auditor.Audit()

@@ -38,7 +38,7 @@ func (m *Monitor) load(ctx context.Context, ref Ref) (*session, error) {
 		return nil, err
 	}
 	s.warn(s.cacheFault)
-	ledger, err := m.Store.ReadLedger(s.key())
+	ledger, err := m.Store.ReadLedger(s.key(), s.State)
 	s.warn(err)
 	s.Ledger = ledger.Marks
 	return s, nil

@@ -50,8 +50,9 @@ func (m *Monitor) Watch(ctx context.Context, in *transcript.HookInput) (*Watch, 
 	}
 	w := &Watch{m: m, s: s, in: in}
 	w.note(s.cacheFault)
-	if w.ledger, err = m.Store.LockLedger(s.key()); w.note(err) {
+	if w.ledger, err = m.Store.LockLedger(s.key(), s.State); w.note(err) {
 		s.Ledger = w.ledger.Marks
+		w.note(m.Store.Abridge(w.ledger, s.Envelope.Session.TranscriptPath, s.Session))
 		w.describe()
 		w.record(s.NoteWindow(in.Model, in.Window, time.Now())...)
 		w.catchUp()

@@ -22,7 +22,7 @@ const (
 	checksumSize = 16 + len("\n")
 )
 
-// cacheHeader is the second line of a cache file, between a checksum and the state.
+// cacheHeader says which part of which transcript a saved state is the fold of.
 type cacheHeader struct {
 	Transcript string
 	Version    int
@@ -40,16 +40,36 @@ func (s *Store) cacheFile(path string, state *detect.State) string {
 
 func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x\n", transcript.Hash(string(data))) }
 
+// readCache decodes the header of a cache file and returns its body, unless it is missing or damaged.
+func readCache(path string, header any) (body []byte, ok bool) {
+	data, _, err := textfile.Read(path, maxFile)
+	if err != nil || len(data) < checksumSize || !bytes.Equal(data[:checksumSize], checksum(data[checksumSize:])) {
+		return nil, false
+	}
+	line, body, _ := bytes.Cut(data[checksumSize:], []byte("\n"))
+	return body, json.Unmarshal(line, header) == nil
+}
+
+// writeCache writes a checksum, a header on one line, and a body. For Sweep, every header
+// names its Transcript.
+func writeCache(path string, header any, body []byte) error {
+	line, err := json.Marshal(header)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return unwritable(err)
+	}
+	content := append(append(line, '\n'), body...)
+	return unwritable(textfile.ReplaceDisposable(path, append(checksum(content), content...)))
+}
+
 // Resume fills a new state from the cache, and returns how far it had read. If the cache is
 // missing, damaged or of another file or version, it leaves the state and returns the start.
 func (s *Store) Resume(path string, file *transcript.File, state *detect.State) transcript.Cursor {
-	data, _, err := textfile.Read(s.cacheFile(path, state), maxFile)
-	if err != nil || len(data) < checksumSize || !bytes.Equal(data[:checksumSize], checksum(data[checksumSize:])) {
-		return transcript.Cursor{}
-	}
-	line, encoded, _ := bytes.Cut(data[checksumSize:], []byte("\n"))
 	var h cacheHeader
-	if json.Unmarshal(line, &h) != nil || h.Version != cacheVersion || h.Build != version.String() || h.Transcript != path ||
+	encoded, ok := readCache(s.cacheFile(path, state), &h)
+	if !ok || h.Version != cacheVersion || h.Build != version.String() || h.Transcript != path ||
 		h.Fingerprint != file.Fingerprint(h.Cursor.Offset) || state.Decode(encoded) != nil {
 		return transcript.Cursor{}
 	}
@@ -61,19 +81,11 @@ func (s *Store) Suspend(path string, file *transcript.File, cursor *transcript.C
 	if !filepath.IsAbs(s.Dirs.State) {
 		return nil
 	}
-	header, err := json.Marshal(cacheHeader{path, cacheVersion, version.String(), file.Fingerprint(cursor.Offset), *cursor})
-	if err != nil {
-		return err
-	}
 	encoded, err := state.Encode()
 	if err != nil {
 		return err
 	}
-	body := append(append(header, '\n'), encoded...)
-	if err := os.MkdirAll(s.cacheDir(), dirMode); err != nil {
-		return unwritable(err)
-	}
-	return unwritable(textfile.ReplaceDisposable(s.cacheFile(path, state), append(checksum(body), body...)))
+	return writeCache(s.cacheFile(path, state), cacheHeader{path, cacheVersion, version.String(), file.Fingerprint(cursor.Offset), *cursor}, encoded)
 }
 
 // Sweep deletes the caches of transcripts that are gone or long unused. It works once a day.

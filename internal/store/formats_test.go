@@ -23,7 +23,7 @@ func TestFormat1IsFoundWhereItWasPut(t *testing.T) {
 func TestFormat1LedgerStillSettlesItsAlerts(t *testing.T) {
 	s := newStore(t)
 	put(t, s.sessionFile("a", ledgerFile), content(sample("ledger.jsonl")))
-	ledger, err := s.ReadLedger("a")
+	ledger, err := s.ReadLedger("a", nil)
 	must(t, err)
 	want(t, ledger.Project, "/home/dev/shop")
 

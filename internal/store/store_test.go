@@ -58,11 +58,11 @@ func TestAMarkComesBackWholeAfterATornRecord(t *testing.T) {
 		Kind: "alert", Time: noon, Name: "stale-read", Epoch: 1 << 31, Run: 2, Digest: 3, Keys: []uint32{4, 1<<32 - 1},
 		Count: 5, Tokens: 6, Window: 7, Chars: 8, Strong: true, Agent: true, Person: true, Muted: true,
 	}
-	l, err := s.LockLedger("a")
+	l, err := s.LockLedger("a", nil)
 	must(t, err)
 	must(t, l.Append(mark))
 	l.Close()
-	l, err = s.ReadLedger("a")
+	l, err = s.ReadLedger("a", nil)
 	must(t, err)
 	want(t, l.Marks, detect.Ledger{mark})
 }

@@ -1,0 +1,68 @@
+package store
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/version"
+	"sessionhealth/transcript"
+)
+
+// An excerpt is a cache that stands in for the start of a long ledger. Its body is the marks
+// that were still live, in the ledger's own format.
+type excerpt struct {
+	Transcript, Build string
+	// Shape and Calls are those of the state for which the marks were live.
+	Shape string
+	Calls int
+	// Offset is how much of the ledger it stands for, and Fingerprint digests the end of that.
+	Offset      int64
+	Fingerprint uint64
+	About       About
+}
+
+func (s *Store) excerptFile(l *Ledger) string {
+	return filepath.Join(s.cacheDir(), fmt.Sprintf("ledger-%016x.json", transcript.Hash(l.path)))
+}
+
+func fingerprint(ledger io.ReaderAt, offset int64) uint64 {
+	end := make([]byte, min(max(offset, 0), 1024))
+	_, _ = ledger.ReadAt(end, offset-int64(len(end))) // a short read gives another digest
+	return transcript.Hash(string(end))
+}
+
+// skipSpent fills a new ledger from its excerpt, and returns the offset to read on from. That
+// is 0 if there is no excerpt of this ledger that serves this state.
+func (s *Store) skipSpent(l *Ledger, file *os.File, state *detect.State) int64 {
+	var e excerpt
+	if state == nil {
+		return 0
+	}
+	marks, ok := readCache(s.excerptFile(l), &e)
+	if !ok || e.Build != version.String() || e.Shape != state.Shape() || e.Calls > state.CallCount() || e.Fingerprint != fingerprint(file, e.Offset) {
+		return 0
+	}
+	l.About = e.About
+	l.decodeLines(marks)
+	return e.Offset
+}
+
+// Abridge lets later readers of a locked ledger skip the marks that are spent. The ledger
+// itself keeps them all.
+func (s *Store) Abridge(l *Ledger, transcriptPath string, session detect.Session) error {
+	live, worthwhile := session.LiveMarks()
+	if !worthwhile {
+		return nil
+	}
+	file, size, err := textfile.Open(l.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	e := excerpt{transcriptPath, version.String(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About}
+	return writeCache(s.excerptFile(l), e, encodeMarks(live))
+}
