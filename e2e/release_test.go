@@ -12,13 +12,17 @@ import (
 	"testing"
 )
 
-// TestARelease builds the committed tree in both ways that a stranger would get it.
+// TestARelease builds the working tree in both ways that a stranger would get it.
 func TestARelease(t *testing.T) {
 	goreleaser := need(t, "SESSION_HEALTH_GORELEASER")
 	w := newWorld(t)
-	repository, err := filepath.Abs("..")
+	tree, err := filepath.Abs("..")
 	w.must(err)
-	clone := filepath.Join(w.root, "clone")
+	repository, clone := filepath.Join(w.root, "repository.git"), filepath.Join(w.root, "clone")
+	w.succeed(w.command("git", "init", "--quiet", "--bare", repository))
+	for _, args := range [][]string{{"add", "--all"}, {"-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "--quiet", "--message=Snapshot"}} {
+		w.succeed(w.command("git", append([]string{"-C", tree, "--git-dir", repository, "--work-tree", tree}, args...)...))
+	}
 	w.succeed(w.command("git", "clone", "--quiet", "file://"+repository, clone))
 	build := func(program string, args ...string) {
 		cmd := exec.Command(program, args...)
