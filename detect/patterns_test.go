@@ -85,6 +85,7 @@ func TestStaleRead(t *testing.T) {
 		{"changed by something else", changed().Edit("a.go", "x"), is("stale-read?")},
 		{"changed, and read again", changed().Read("a.go").Returns("new").Edit("a.go", "x"), nil},
 		{"before a compaction", busy(start().Read("a.go"), 20).Compact("auto").Edit("a.go", "x"), nil},
+		{"Windows spells a path two ways", busy(start().Call("Read", "file_path", `C:\app\a.go`), 15).Call("Edit", "file_path", "c:/app/a.go"), is("stale-read?")},
 	})
 }
 
