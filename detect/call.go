@@ -7,42 +7,42 @@ import (
 	"sessionhealth/transcript"
 )
 
-// A call is a tool call with its answer. The keys are short because a hundred are saved.
+// A call is a tool call with its answer.
 type call struct {
 	// Seq counts the session's calls from 1, and Turn the prompts before this call.
-	Seq    int               `json:"n"`
-	Turn   int               `json:"u,omitempty"`
-	Reply  uint32            `json:"r"`
-	Tool   string            `json:"t"`
-	Label  string            `json:"l,omitempty"`
-	Action transcript.Action `json:"a,omitempty"`
-	Traits transcript.Trait  `json:"k,omitempty"`
-	Input  uint32            `json:"i"`
+	Seq    int
+	Turn   int
+	Reply  uint32
+	Tool   string
+	Label  string
+	Action transcript.Action
+	Traits transcript.Trait
+	Input  uint32
 	// Family is what the call is about: its file if it edits one, or else its kind of command.
-	Family uint32 `json:"f"`
+	Family uint32
 	// Paths and Task wait here for the answer.
-	Paths []string `json:"p,omitempty"`
-	Task  *task    `json:"q,omitempty"`
+	Paths []string
+	Task  *task
 
 	answer
 	// Reread is set for a read of content that the agent already had.
-	Reread bool `json:"e,omitempty"`
+	Reread bool
 	// For an edit: how many calls ago the file was last seen, and what has changed it since.
-	Unseen  int    `json:"g,omitempty"`
-	Changed change `json:"c,omitempty"`
+	Unseen  int
+	Changed change
 }
 
 // An answer is what is kept of a result.
 type answer struct {
-	ID uint32 `json:"d"`
+	ID uint32
 	// Outcome is 0 while the call is open.
-	Outcome transcript.Outcome `json:"o,omitempty"`
-	Output  uint32             `json:"h,omitempty"`
-	Bytes   int                `json:"b,omitempty"`
-	Line    int                `json:"w,omitempty"`
+	Outcome transcript.Outcome
+	Output  uint32
+	Bytes   int
+	Line    int
 	// Symptom and Failures are kept for a failure only.
-	Symptom  []uint16 `json:"s,omitempty"`
-	Failures int      `json:"x,omitempty"`
+	Symptom  []uint16
+	Failures int
 }
 
 func (c *call) is(t transcript.Trait) bool { return c.Traits&t != 0 }

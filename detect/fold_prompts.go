@@ -17,19 +17,19 @@ const (
 
 // A prompt is what is kept of something that the person typed.
 type prompt struct {
-	ID   uint32 `json:"d"`
-	Text uint32 `json:"t"`
+	ID   uint32
+	Text uint32
 	// Head digests the first 80 characters. It is 0 for what is no instruction.
-	Head   uint32   `json:"h,omitempty"`
-	Label  string   `json:"l"`
-	Length int      `json:"z"`
-	Words  []uint16 `json:"s"`
-	Line   int      `json:"w"`
+	Head   uint32
+	Label  string
+	Length int
+	Words  []uint16
+	Line   int
 	// Calls and Reply are the count of calls and the last reply when it was typed.
-	Calls int    `json:"n"`
-	Reply uint32 `json:"r"`
+	Calls int
+	Reply uint32
 	// Complaint is set if it says that something fails, after the agent said it was done.
-	Complaint bool `json:"c,omitempty"`
+	Complaint bool
 }
 
 func (s *State) foldPrompt(e *transcript.Event) {

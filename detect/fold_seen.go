@@ -32,10 +32,10 @@ type seenState struct {
 }
 
 type seenFile struct {
-	ID      uint32 `json:"d"`
-	Seq     int    `json:"n"`
-	Read    bool   `json:"r,omitempty"`
-	Changed change `json:"c,omitempty"`
+	ID      uint32
+	Seq     int
+	Read    bool
+	Changed change
 }
 
 func (s *seenState) find(id uint32) int {

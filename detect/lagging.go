@@ -1,8 +1,7 @@
 package detect
 
 import (
-	"encoding/json"
-
+	"sessionhealth/internal/packed"
 	"sessionhealth/transcript"
 )
 
@@ -16,14 +15,14 @@ func (s *State) Lagging() ([]byte, error) {
 	if len(s.lagging) == 0 {
 		return nil, nil
 	}
-	return json.Marshal(s.lagging)
+	return packed.Marshal(&s.lagging)
 }
 
 // FoldLagging takes in what Lagging returned to the hook before, except what the transcript
 // has caught up with. Like a hook's input, it must not be saved with the state.
 func (s *State) FoldLagging(encoded []byte) {
 	var calls []call
-	if json.Unmarshal(encoded, &calls) != nil {
+	if len(encoded) == 0 || packed.Unmarshal(encoded, &calls) != nil {
 		return
 	}
 	for _, carried := range calls {

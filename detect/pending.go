@@ -15,9 +15,9 @@ const (
 
 // A task is a piece of work that is still to do.
 type task struct {
-	ID    string `json:"d,omitempty"`
-	Title string `json:"t,omitempty"`
-	Done  bool   `json:"x,omitempty"`
+	ID    string
+	Title string
+	Done  bool
 }
 
 // A plan is what is kept of a plan that waits for the person's approval.

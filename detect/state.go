@@ -1,11 +1,10 @@
 package detect
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 
 	"sessionhealth/config"
+	"sessionhealth/internal/packed"
 	"sessionhealth/transcript"
 )
 
@@ -51,24 +50,12 @@ func NewState(t *config.Thresholds) *State {
 // the settings that the fold uses.
 func (s *State) Shape() string { return fmt.Sprint(stateVersion, s.maxCalls, s.largeBytes) }
 
-// Encode returns the state as one line of JSON.
-func (s *State) Encode() ([]byte, error) {
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(&s.data)
-	return buf.Bytes(), err
-}
+// Encode returns the state in a form that only Decode reads, and only in a build whose state
+// has the same fields.
+func (s *State) Encode() ([]byte, error) { return packed.Marshal(&s.data) }
 
 // Decode replaces the state with an encoded one. After an error the state is unchanged.
-func (s *State) Decode(encoded []byte) error {
-	var d data
-	if err := json.Unmarshal(encoded, &d); err != nil {
-		return err
-	}
-	s.data = d
-	return nil
-}
+func (s *State) Decode(encoded []byte) error { return packed.Unmarshal(encoded, &s.data) }
 
 // Fold takes in one event. A call, a result or the latest prompt that was folded before is
 // passed over, so a hook may fold its input without knowing how far the transcript has got.

@@ -84,7 +84,7 @@ func TestFoldingInPiecesEqualsFoldingInOnePass(t *testing.T) {
 			got.cursor, got.state = resume(t, lines[:cut], got.cursor, got.state)
 		}
 		if !bytes.Equal(got.cursor, whole[i].cursor) || !bytes.Equal(got.state, whole[i].state) {
-			rt.Fatalf("in pieces:\n%s\n%s\nin one pass:\n%s\n%s", got.cursor, got.state, whole[i].cursor, whole[i].state)
+			rt.Fatalf("in pieces:\n%s\n%q\nin one pass:\n%s\n%q", got.cursor, got.state, whole[i].cursor, whole[i].state)
 		}
 	})
 }

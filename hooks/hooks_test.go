@@ -2,6 +2,7 @@ package hooks_test
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -227,8 +228,13 @@ func TestAChangedTranscriptOrCacheRepeatsNoAlert(t *testing.T) {
 	}
 	edit := func(path string, change func(string) string) error {
 		data, err := os.ReadFile(path)
-		return errors.Join(err, os.WriteFile(path, []byte(change(string(data))), 0o600))
+		changed := change(string(data))
+		if changed == string(data) {
+			return errors.Join(err, errors.New("the edit changed nothing"))
+		}
+		return os.WriteFile(path, []byte(changed), 0o600)
 	}
+	saved := func(n int64) string { return string(binary.AppendVarint(nil, n)) }
 	for name, c := range map[string]struct {
 		harm   func(*host) error
 		tokens string
@@ -236,7 +242,7 @@ func TestAChangedTranscriptOrCacheRepeatsNoAlert(t *testing.T) {
 		"cache deleted": {func(h *host) error { return os.Remove(cache(h)) }, "76000"},
 		"cache cut":     {func(h *host) error { return os.Truncate(cache(h), 99) }, "76000"},
 		"cache altered": {func(h *host) error {
-			return edit(cache(h), func(s string) string { return strings.ReplaceAll(s, "76000", "16000") })
+			return edit(cache(h), func(s string) string { return strings.ReplaceAll(s, saved(76_000), saved(16_000)) })
 		}, "76000"},
 		"transcript cut": {func(h *host) error { return os.Truncate(h.transcript, int64(len(warned().Transcript()))) }, "75000"},
 		"transcript replaced": {func(h *host) error {

@@ -2,15 +2,16 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"github.com/cespare/xxhash/v2"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/packed"
 	"sessionhealth/internal/textfile"
 	"sessionhealth/internal/version"
 	"sessionhealth/transcript"
@@ -18,62 +19,69 @@ import (
 
 const (
 	cacheVersion = 1
+	cacheSuffix  = ".bin"
 	cacheLife    = 30 * 24 * time.Hour
 	checksumSize = 16 + len("\n")
 )
 
-// cacheHeader says which part of which transcript a saved state is the fold of.
-type cacheHeader struct {
-	Transcript string
-	Version    int
+// A savedFold is a state, with which part of its transcript it is the fold of.
+type savedFold struct {
+	Version int
 	// Build makes every release read afresh, as its readers may see more.
 	Build       string
 	Fingerprint uint64
 	Cursor      transcript.Cursor
+	State       []byte
 }
 
 func (s *Store) cacheDir() string { return filepath.Join(s.Dirs.State, "cache") }
 
 func (s *Store) cacheFile(path string, state *detect.State) string {
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x.json", transcript.Hash(path, state.Shape())))
+	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", transcript.Hash(path, state.Shape()))+cacheSuffix)
 }
 
-func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x\n", transcript.Hash(string(data))) }
+func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x\n", xxhash.Sum64(data)) }
 
-// readCache decodes the header of a cache file and returns its body, unless it is missing or damaged.
-func readCache(path string, header any) (body []byte, ok bool) {
+// readCache decodes a cache file, unless it is missing or damaged, and returns its transcript.
+func readCache[T any](path string, value *T) (transcriptPath string, ok bool) {
 	data, _, err := textfile.Read(path, maxFile)
 	if err != nil || len(data) < checksumSize || !bytes.Equal(data[:checksumSize], checksum(data[checksumSize:])) {
-		return nil, false
+		return "", false
 	}
-	line, body, _ := bytes.Cut(data[checksumSize:], []byte("\n"))
-	return body, json.Unmarshal(line, header) == nil
+	transcriptPath, body := cutCache(data)
+	return transcriptPath, packed.Unmarshal(body, value) == nil
 }
 
-// writeCache writes a checksum, a header on one line, and a body. For Sweep, every header
-// names its Transcript.
-func writeCache(path string, header any, body []byte) error {
-	line, err := json.Marshal(header)
+func cutCache(data []byte) (transcriptPath string, body []byte) {
+	name, body, _ := bytes.Cut(data[min(len(data), checksumSize):], []byte{0})
+	return string(name), body
+}
+
+// writeCache writes a checksum, the path of the transcript that the cache serves, a zero
+// byte, and the value.
+func writeCache[T any](path, transcriptPath string, value *T) error {
+	body, err := packed.Marshal(value)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 		return unwritable(err)
 	}
-	content := append(append(line, '\n'), body...)
-	return unwritable(textfile.ReplaceDisposable(path, append(checksum(content), content...)))
+	data := slices.Concat(make([]byte, checksumSize), []byte(transcriptPath+"\x00"), body)
+	copy(data, checksum(data[checksumSize:]))
+	return unwritable(textfile.ReplaceDisposable(path, data))
 }
 
 // Resume fills a new state from the cache, and returns how far it had read. If the cache is
 // missing, damaged or of another file or version, it leaves the state and returns the start.
 func (s *Store) Resume(path string, file *transcript.File, state *detect.State) transcript.Cursor {
-	var h cacheHeader
-	encoded, ok := readCache(s.cacheFile(path, state), &h)
-	if !ok || h.Version != cacheVersion || h.Build != version.String() || h.Transcript != path ||
-		h.Fingerprint != file.Fingerprint(h.Cursor.Offset) || state.Decode(encoded) != nil {
+	var saved savedFold
+	of, ok := readCache(s.cacheFile(path, state), &saved)
+	if !ok || of != path || saved.Version != cacheVersion || saved.Build != version.String() ||
+		saved.Fingerprint != file.Fingerprint(saved.Cursor.Offset) || state.Decode(saved.State) != nil {
 		return transcript.Cursor{}
 	}
-	return h.Cursor
+	return saved.Cursor
 }
 
 // Suspend saves a state for Resume. It takes no lock: any writer's state is a right one.
@@ -85,7 +93,7 @@ func (s *Store) Suspend(path string, file *transcript.File, cursor *transcript.C
 	if err != nil {
 		return err
 	}
-	return writeCache(s.cacheFile(path, state), cacheHeader{path, cacheVersion, version.String(), file.Fingerprint(cursor.Offset), *cursor}, encoded)
+	return writeCache(s.cacheFile(path, state), path, &savedFold{cacheVersion, version.String(), file.Fingerprint(cursor.Offset), *cursor, encoded})
 }
 
 // Sweep deletes the caches of transcripts that are gone or long unused. It works once a day.
@@ -112,8 +120,9 @@ func (s *Store) Sweep(now time.Time) {
 // orphaned is also true of what a killed writer left behind.
 func orphaned(cache string) bool {
 	data, _, _ := textfile.Read(cache, maxFile)
-	_, err := os.Stat(gjson.GetBytes(data[min(len(data), checksumSize):], "Transcript").Str)
-	return textfile.Missing(err) || filepath.Ext(cache) != ".json"
+	transcriptPath, _ := cutCache(data)
+	_, err := os.Stat(transcriptPath)
+	return textfile.Missing(err) || filepath.Ext(cache) != cacheSuffix
 }
 
 func touch(path string, now time.Time) error {

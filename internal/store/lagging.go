@@ -7,13 +7,15 @@ import (
 	"sessionhealth/internal/textfile"
 )
 
+const laggingFile = "lagging.bin"
+
 // laggingLife is far longer than a host takes to write a line. What is older never will be.
 const laggingLife = 2 * time.Second
 
 // Lagging returns what the last hook of a session knew and its transcript did not, if that
 // was a moment ago. The caller holds the session's ledger.
 func (s *Store) Lagging(session string, now time.Time) []byte {
-	path := s.sessionFile(session, "lagging.json")
+	path := s.sessionFile(session, laggingFile)
 	if info, err := os.Stat(path); err != nil || now.Sub(info.ModTime()) > laggingLife {
 		return nil
 	}
@@ -23,7 +25,7 @@ func (s *Store) Lagging(session string, now time.Time) []byte {
 
 // SetLagging leaves calls for the next hook. They are disposable, so a failure is no fault.
 func (s *Store) SetLagging(session string, calls []byte) {
-	if path := s.sessionFile(session, "lagging.json"); calls == nil {
+	if path := s.sessionFile(session, laggingFile); calls == nil {
 		_ = os.Remove(path)
 	} else {
 		_ = os.WriteFile(path, calls, fileMode)

@@ -12,10 +12,9 @@ import (
 	"sessionhealth/transcript"
 )
 
-// An excerpt is a cache that stands in for the start of a long ledger. Its body is the marks
-// that were still live, in the ledger's own format.
+// An excerpt is a cache that stands in for the start of a long ledger.
 type excerpt struct {
-	Transcript, Build string
+	Build string
 	// Shape and Calls are those of the state for which the marks were live.
 	Shape string
 	Calls int
@@ -23,10 +22,12 @@ type excerpt struct {
 	Offset      int64
 	Fingerprint uint64
 	About       About
+	// Marks are those that were still live, in the ledger's own format.
+	Marks []byte
 }
 
 func (s *Store) excerptFile(l *Ledger) string {
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("ledger-%016x.json", transcript.Hash(l.path)))
+	return filepath.Join(s.cacheDir(), fmt.Sprintf("ledger-%016x", transcript.Hash(l.path))+cacheSuffix)
 }
 
 func fingerprint(ledger io.ReaderAt, offset int64) uint64 {
@@ -42,12 +43,12 @@ func (s *Store) skipSpent(l *Ledger, file *os.File, state *detect.State) int64 {
 	if state == nil {
 		return 0
 	}
-	marks, ok := readCache(s.excerptFile(l), &e)
+	_, ok := readCache(s.excerptFile(l), &e)
 	if !ok || e.Build != version.String() || e.Shape != state.Shape() || e.Calls > state.CallCount() || e.Fingerprint != fingerprint(file, e.Offset) {
 		return 0
 	}
 	l.About = e.About
-	l.decodeLines(marks)
+	l.decodeLines(e.Marks)
 	return e.Offset
 }
 
@@ -63,6 +64,6 @@ func (s *Store) Abridge(l *Ledger, transcriptPath string, session detect.Session
 		return err
 	}
 	defer file.Close()
-	e := excerpt{transcriptPath, version.String(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About}
-	return writeCache(s.excerptFile(l), e, encodeMarks(live))
+	e := excerpt{version.String(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About, encodeMarks(live)}
+	return writeCache(s.excerptFile(l), transcriptPath, &e)
 }

@@ -204,13 +204,13 @@ func TestSweepClearsOnlyTheCachesOfSessionsLongGone(t *testing.T) {
 	for name, c := range map[string]struct {
 		transcript string
 		age        time.Duration
-	}{"in-use.json": {alive, 29 * day}, "unused.json": {alive, 31 * day}, "gone.json": {"/gone", 2 * day}, "just-gone.json": {"/gone", 0}} {
+	}{"in-use.bin": {alive, 29 * day}, "unused.bin": {alive, 31 * day}, "gone.bin": {"/gone", 2 * day}, "just-gone.bin": {"/gone", 0}} {
 		path := filepath.Join(s.cacheDir(), name)
-		put(t, path, fmt.Sprintf("%016x\n{\"Transcript\":%q}\n{}", 0, c.transcript))
+		must(t, writeCache(path, c.transcript, &savedFold{}))
 		must(t, os.Chtimes(path, noon, noon.Add(-c.age)))
 	}
 	s.Sweep(noon)
 	left, err := os.ReadDir(s.cacheDir())
 	must(t, err)
-	want(t, fmt.Sprint(left), "[- in-use.json - just-gone.json]")
+	want(t, fmt.Sprint(left), "[- in-use.bin - just-gone.bin]")
 }
