@@ -115,23 +115,30 @@ const (
 // one. Its Name is the reason.
 func (s Session) CheckpointDue(compacting, subagent bool, now time.Time) (Mark, bool) {
 	c, p := &s.State.Context, s.Pressure()
-	b := s.Brief()
 	m := Mark{Kind: markCheckpoint, Time: now, Epoch: c.Epoch, Tokens: c.Tokens, Window: p.Window}
-	m.Digest = digest(fmt.Sprint(b.Goal, b.Facts, b.Decisions, b.Pending, b.Unresolved), strings.Join(slices.Sorted(slices.Values(b.Files)), "\n"))
 	before, found := s.Ledger.last(markCheckpoint)
 	since := c.First
 	if found && before.Epoch == c.Epoch {
 		since = before.Tokens
 	}
-	switch {
+	switch level := levelOf(&p); {
 	case compacting:
-		// A compaction that is put off is tried again before every request.
 		m.Name = reasonCompaction
-		return m, before.Name != m.Name || before.Epoch != m.Epoch || before.Digest != m.Digest
-	case levelOf(&p).saves && !s.reached(markCheckpoint, &p):
-		m.Name = levelOf(&p).name
-		return m, true
+	case level.saves && !s.reached(markCheckpoint, &p):
+		m.Name = level.name
+	case !subagent && s.tokens()-since >= s.Settings.CheckpointEveryTokens:
+		m.Name = reasonGrowth
+	default:
+		return Mark{}, false
 	}
-	m.Name = reasonGrowth
-	return m, !subagent && s.tokens()-since >= s.Settings.CheckpointEveryTokens && before.Digest != m.Digest && !b.Empty()
+
+	b := s.Brief()
+	m.Digest = digest(fmt.Sprint(b.Goal, b.Facts, b.Decisions, b.Pending, b.Unresolved), strings.Join(slices.Sorted(slices.Values(b.Files)), "\n"))
+	switch m.Name {
+	case reasonCompaction: // one that is put off is tried again before every request
+		return m, before.Name != m.Name || before.Epoch != m.Epoch || before.Digest != m.Digest
+	case reasonGrowth:
+		return m, before.Digest != m.Digest && !b.Empty()
+	}
+	return m, true
 }

@@ -67,9 +67,13 @@ func (d *doctor) add(status, check, mend, format string, args ...any) {
 	d.Healthy = d.Healthy && status != StatusFault
 }
 
+func (d *doctor) reported(check string) bool {
+	return slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Name == check })
+}
+
 // otherwise passes a check that has had nothing to report.
 func (d *doctor) otherwise(check, format string, args ...any) {
-	if !slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Name == check }) {
+	if !d.reported(check) {
 		d.add(StatusOK, check, "", format, args...)
 	}
 }

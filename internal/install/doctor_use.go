@@ -46,12 +46,13 @@ const timeLayout = "2006-01-02 15:04"
 func (d *doctor) checkRuns(sessions []monitor.Summary) {
 	const check = "hooks"
 	runs := d.Store.LastRuns()
-	for _, at := range d.Store.LastRuns() {
-		if at.After(runs[""]) { // input that names no event is answered for by any later run
-			runs[""] = at
+	var latest time.Time
+	for _, at := range runs {
+		if at.After(latest) {
+			latest = at
 		}
 	}
-	latest := runs[""]
+	runs[""] = latest // input that names no event is answered for by any later run
 	var reported []string
 	for _, f := range slices.Backward(d.Store.Faults()) {
 		if time.Since(f.Time) > 7*24*time.Hour || slices.Contains(reported, f.Event) {
@@ -84,7 +85,7 @@ func (d *doctor) checkRuns(sessions []monitor.Summary) {
 	}
 	if !latest.IsZero() {
 		d.otherwise(check, "last ran at %s", latest.Format(timeLayout))
-	} else if !slices.ContainsFunc(d.Checks, func(c Check) bool { return c.Name == check }) {
+	} else if !d.reported(check) {
 		d.add(StatusWarn, check, "start a session in this project, and run doctor again", "the hooks never ran here yet")
 	}
 }

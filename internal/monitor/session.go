@@ -81,7 +81,7 @@ func (m *Monitor) scan(ctx context.Context, ref Ref, fold func(*transcript.Event
 // one, and completes ref from what the file says.
 func (m *Monitor) read(ref *Ref, cursor *transcript.Cursor, use func(*transcript.File) error) error {
 	defer ref.identify(cursor)
-	shown := untrusted.Path(ref.TranscriptPath, 500)
+	shown := func() string { return untrusted.Path(ref.TranscriptPath, 500) }
 	const hint = "hint: give the .jsonl transcript of a Claude Code or Codex session; `session-health sessions --all` lists them"
 	file, err := transcript.Open(ref.TranscriptPath)
 	if textfile.Missing(err) && ref.mayBeNew {
@@ -90,18 +90,18 @@ func (m *Monitor) read(ref *Ref, cursor *transcript.Cursor, use func(*transcript
 		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 			err = pathErr.Err
 		}
-		return fmt.Errorf("cannot read %s: %w\n%s", shown, err, hint)
+		return fmt.Errorf("cannot read %s: %w\n%s", shown(), err, hint)
 	}
 	defer file.Close()
 	switch err = use(file); {
 	case err != nil:
-		return fmt.Errorf("reading %s: %w", shown, err)
+		return fmt.Errorf("reading %s: %w", shown(), err)
 	case cursor.Known > 0, ref.mayBeNew && cursor.Skipped == 0:
 		return nil
 	case file.Size() == 0:
-		return fmt.Errorf("%s is empty, so it is not a transcript\n%s", shown, hint)
+		return fmt.Errorf("%s is empty, so it is not a transcript\n%s", shown(), hint)
 	}
-	return fmt.Errorf("%s is not a transcript: none of its lines is one that Claude Code or Codex writes\n%s", shown, hint)
+	return fmt.Errorf("%s is not a transcript: none of its lines is one that Claude Code or Codex writes\n%s", shown(), hint)
 }
 
 // identify takes the id from the file's name, as the host does, unless the file was renamed.

@@ -15,17 +15,18 @@ import (
 
 // ReadLog returns the latest records of a session, or of all if session is empty, newest first.
 func ReadLog(path, session string, limit int) ([]Detection, error) {
-	records := []Detection{}
+	records, id := []Detection{}, LogID(session)
+	field := "] session=" + id + " "
 	for _, part := range logParts(path) {
 		data, _, err := textfile.Read(part, maxFile)
 		if err != nil && !textfile.Missing(err) {
 			return nil, fmt.Errorf("%w\nhint: move it out of the way, or set another log_path", err)
 		}
 		for _, line := range slices.Backward(strings.Split(string(data), "\n")) {
-			if session != "" && !strings.Contains(line, "] session="+LogID(session)+" ") {
+			if session != "" && !strings.Contains(line, field) {
 				continue
 			}
-			if r, ok := parseRecord(strings.TrimSpace(line)); ok && (session == "" || r.SessionID == LogID(session)) {
+			if r, ok := parseRecord(strings.TrimSpace(line)); ok && (session == "" || r.SessionID == id) {
 				if records = append(records, r); len(records) == limit {
 					return records, nil
 				}
