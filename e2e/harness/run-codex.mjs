@@ -3,18 +3,12 @@
 import { spawn } from 'node:child_process';
 import { appendFileSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { networkInterfaces, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
-
-function fail(message) {
-  console.error(`run-codex: ${message}`);
-  process.exit(2);
-}
+import { fail, requireIsolation } from './guard.mjs';
 
 const [codex, project, scenarioPath, out, home] = process.argv.slice(2).map((p) => resolve(p));
 if (!home) fail('usage: isolate.sh node run-codex.mjs <codex> <project-dir> <scenario.json> <out-dir> <home-dir>');
-if (Object.values(networkInterfaces()).flat().some((i) => !i.internal)) fail('network is not isolated; use isolate.sh');
-if (home === userInfo().homedir) fail('home-dir must be a throw-away directory');
+requireIsolation(home);
 for (const dir of [project, out, join(home, '.codex')]) mkdirSync(dir, { recursive: true });
 const scenario = JSON.parse(readFileSync(scenarioPath, 'utf8'));
 const log = join(out, 'requests.jsonl');

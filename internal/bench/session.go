@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"sessionhealth/config"
@@ -32,9 +31,9 @@ func (b *bench) newSession(megabytes int) *session {
 	s := &session{bench: b, name: fmt.Sprintf("%d MB", megabytes), story: story.New(), random: rand.New(rand.NewPCG(1, 2))}
 	s.home = filepath.Join(b.dir, fmt.Sprint("home", megabytes))
 	s.project = filepath.Join(s.home, "project")
-	slug := strings.NewReplacer("/", "-", ".", "-", "_", "-").Replace(s.project)
-	s.path = filepath.Join(s.home, ".claude", "projects", slug, s.story.ID+".jsonl")
 	check(os.MkdirAll(s.project, 0o700))
+	homes := transcript.Homes{Claude: filepath.Join(s.home, ".claude")}
+	s.path = filepath.Join(homes.ProjectDirs(s.project)[0], s.story.ID+".jsonl")
 	check(os.MkdirAll(filepath.Dir(s.path), 0o700))
 	f, err := os.Create(s.path)
 	check(err)
