@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/packed"
 	"sessionhealth/internal/story"
 	"sessionhealth/transcript"
 )
@@ -37,6 +38,9 @@ func resume(t *testing.T, lines, savedCursor, savedState []byte) (cursor, state 
 	s := detect.NewState(&settingsWith(nil).Thresholds)
 	if savedState != nil && (json.Unmarshal(savedCursor, &c) != nil || s.Decode(savedState) != nil) {
 		t.Fatal("what was saved does not load")
+	}
+	if cached, err := packed.Marshal(&c); err != nil || packed.Unmarshal(cached, &c) != nil {
+		t.Fatal("the cursor does not survive the cache's own form:", err)
 	}
 	read(t, lines, &c, s.Fold)
 	cursor, cursorErr := json.Marshal(c)

@@ -30,7 +30,7 @@ func (r *DetectionsResult) Shrink() bool {
 	return true
 }
 
-// Shrink drops a thread's name, or else makes the brief shorter.
+// Shrink makes the brief shorter, or else drops a thread's name.
 func (r *RegroundResult) Shrink() bool {
 	const step, shortest = 250, 2000
 	if r.limit > shortest {
