@@ -103,7 +103,9 @@ type Event struct {
 	Kind Kind
 	// Line is 1-based, and 0 for an event from a hook's input.
 	Line int
-	Time time.Time
+	// TextLine is set for a prompt that waited for the agent, if an earlier line holds its text.
+	TextLine int
+	Time     time.Time
 	// ID identifies a call, a prompt or a compaction.
 	ID string
 	// Reply identifies the API message that the event is part of.

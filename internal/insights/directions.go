@@ -34,12 +34,13 @@ func repeatedDirections(h *history) (found []Suggestion) {
 		if fresh.sessions() < LeastSessions || 2*len(fresh) < len(g) || h.hasStopped(g) {
 			continue
 		}
-		words := clearest(fresh, read)
-		if quoted[words] {
+		best := clearest(fresh, read)
+		if best == nil || quoted[best.Text] {
 			continue
 		}
-		for _, s := range g {
-			taken[s.note], quoted[words] = true, true
+		words := best.Text
+		for i := range g {
+			taken[g[i].note], quoted[words], g[i].quoted = true, true, g[i].note == best
 		}
 		found = append(found, h.suggestRule(kindDirection, g, fmt.Sprintf(`You keep having to say "%s"`, words), asSentence(words), restates(read[words]))...)
 	}
@@ -94,8 +95,16 @@ func sameMethods(said group, read map[string]wording.Direction) (groups []group)
 }
 
 // clearest picks the wording that can best stand alone: one that points at nothing, is put as a
-// rule, and says little that the others do not.
-func clearest(g group, read map[string]wording.Direction) string {
+// rule, and says little that the others do not. It returns nil if the person only ever picked a way
+// to do the task at hand, which no line in a file would spare them.
+func clearest(g group, read map[string]wording.Direction) *digest.Note {
+	general := g.where(func(s sighting) bool {
+		d := read[s.note.Text]
+		return d.Insists || !s.note.InPassing && (d.Rule || d.Clauses == 1 && d.Pointing == 0)
+	})
+	if len(general) == 0 {
+		return nil
+	}
 	stems := map[string]int{}
 	for _, s := range g {
 		for _, stem := range read[s.note.Text].Subject {
@@ -116,10 +125,10 @@ func clearest(g group, read map[string]wording.Direction) string {
 		const room = 3 // for a verb and what it applies to
 		return n + max(own-room, 0)
 	}
-	return slices.MinFunc(g, func(a, b sighting) int {
+	return slices.MinFunc(general, func(a, b sighting) int {
 		x, y := a.note.Text, b.note.Text
 		return cmp.Or(faults(x)-faults(y), len(x)-len(y), cmp.Compare(x, y))
-	}).note.Text
+	}).note
 }
 
 func asSentence(words string) string {

@@ -63,7 +63,7 @@ func newHistory(sessions []Session, scope Scope) *history {
 		// A subagent's prompts are not the person's, and its lines are not the session's.
 		for i := range m.Notes {
 			if n := &m.Notes[i]; !m.isSubagent() && h.counts(m, n.Turn) {
-				h.notes[n.Kind] = append(h.notes[n.Kind], sighting{m, n.Line, m.Turns[n.Turn].At, m.CostOf(n), n.Tokens, n})
+				h.notes[n.Kind] = append(h.notes[n.Kind], sighting{member: m, line: n.Line, at: m.Turns[n.Turn].At, cost: m.CostOf(n), tokens: n.Tokens, note: n})
 			}
 		}
 	}

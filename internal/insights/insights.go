@@ -72,7 +72,7 @@ type Suggestion struct {
 	Sessions int `json:"sessions"`
 	// USD estimates what the change would have saved in the period. It is nil if no price is known.
 	USD *float64 `json:"usd"`
-	// Evidence has one place in each of the latest sessions.
+	// Evidence has one place in each of the latest sessions, after the one that is quoted.
 	Evidence []Evidence `json:"evidence"`
 	// Change is the text to paste or run, and Apply says where.
 	Change string `json:"change"`

@@ -53,7 +53,7 @@ func carriedContexts(h *history) (found []Suggestion) {
 			}
 			noted = t.Stretch
 			surplus := max(t.Context-m.Baseline-handOver, 0)
-			g = append(g, sighting{m, t.Line, t.At, int64(surplus) * (m.RentAtEnd(t.Stretch) - t.Rent), t.Context, nil})
+			g = append(g, sighting{member: m, line: t.Line, at: t.At, cost: int64(surplus) * (m.RentAtEnd(t.Stretch) - t.Rent), tokens: t.Context})
 		}
 	}
 	if g.sessions() < LeastSessions || !h.paysForHabit(g) {

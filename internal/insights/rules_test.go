@@ -114,15 +114,18 @@ func TestNoOutputAndNoSecretReachesARuleOrTheCache(t *testing.T) {
 
 func TestWhatThePersonKeepsSaying(t *testing.T) {
 	for change, prompts := range map[string][]string{
-		"- Never edit the generated files.":    {"Add a coupon field. Never edit the generated files.", "no, don't edit generated files by hand!", "Please do not edit the generated files again"},
-		"- Use pnpm, not npm.":                 {"use pnpm, not npm", "Again: hello. Use pnpm instead of npm here", "no, use pnpm not npm for this"},
-		"- Use a feature branch for the work.": {"ok, use a feature branch for the work", "fix it in a feature branch", "create feature branch and add this"},
-		"- Don't push.":                        {"don't push", "Fix the total. Do not push!", "please never push"},
-		"routine":                              {"commit and push", "commit and push", "commit and push"},
-		"a task":                               {"Review the open pull requests", "Review the open pull requests", "Review the open pull requests"},
-		"questions":                            {"should we use feature flags?", "do we use feature flags?", "why use feature flags?"},
-		"other rules":                          {"Never edit the lock file.", "Never edit the changelog.", "Never delete a migration."},
-		"opposites":                            {"Always squash the commits.", "Never squash the commits.", "Always squash the commits."},
+		"- Never edit the generated files.":       {"Add a coupon field. Never edit the generated files.", "no, don't edit generated files by hand!", "Please do not edit the generated files again"},
+		"- Use pnpm, not npm.":                    {"use pnpm, not npm", "Again: hello. Use pnpm instead of npm here", "no, use pnpm not npm for this"},
+		"- Use a feature branch for the work.":    {"ok, use a feature branch for the work", "fix it in a feature branch", "create feature branch and add this"},
+		"- Don't push.":                           {"don't push", "Fix the total. Do not push!", "please never push"},
+		"- Ensure each migration has a rollback.": {"yes, use migrations that have a rollback", "Add the column. Ensure each migration has a rollback", "make sure the migration has a rollback too"},
+		"- Follow the release checklist.":         {"follow the release checklist", "yes, follow the release checklist", "Tag it and follow the release checklist"},
+		"a way picked with a go-ahead":            {"yes, use the quick route", "Looks right. Go ahead, use the quick route for the fix", "Tag it and use the quick route"},
+		"routine":                                 {"commit and push", "commit and push", "commit and push"},
+		"a task":                                  {"Review the open pull requests", "Review the open pull requests", "Review the open pull requests"},
+		"questions":                               {"should we use feature flags?", "do we use feature flags?", "why use feature flags?"},
+		"other rules":                             {"Never edit the lock file.", "Never edit the changelog.", "Never delete a migration."},
+		"opposites":                               {"Always squash the commits.", "Never squash the commits.", "Always squash the commits."},
 	} {
 		t.Run(change, func(t *testing.T) {
 			onBothHosts(t, func(h *home) {
@@ -317,5 +320,18 @@ func TestWhatThePersonNoLongerSaysIsLeftOut(t *testing.T) {
 			h.keep(h.next().Prompt(fmt.Sprint("Add field ", i)).Say("Added."))
 		}
 		h.wantNone()
+	})
+}
+
+func TestTheEvidenceStartsWithTheWordsThatAreQuoted(t *testing.T) {
+	onBothHosts(t, func(h *home) {
+		first := h.next().Prompt("Never edit the generated files.").Say("Understood.")
+		h.keep(first)
+		for range 11 {
+			h.keep(h.next().Prompt("no, do not edit these generated files again").Say("Understood."))
+		}
+		if s := h.want("repeated-instruction", "- Never edit the generated files."); len(s.Evidence) != 10 || s.Evidence[0].SessionID != first.ID {
+			h.Errorf("the evidence is %v, and the words are from %s", s.Evidence, first.ID)
+		}
 	})
 }

@@ -19,6 +19,8 @@ type sighting struct {
 	tokens int
 	// note is nil if the rule worked it out from the turns or the loads.
 	note *digest.Note
+	// quoted is set if the suggestion has its words, so that it must be in the evidence.
+	quoted bool
 }
 
 // group holds the sightings of one thing.
@@ -151,7 +153,8 @@ func (h *history) spentIn(pick func(*member) bool) (sum int64) {
 	return sum
 }
 
-// suggest makes a suggestion whose evidence is, for each session, its costliest sighting.
+// suggest makes a suggestion whose evidence is, for each session, its costliest sighting. The one that
+// it quotes comes first.
 func (h *history) suggest(kind string, g group, title, apply, change string) Suggestion {
 	s := Suggestion{Kind: kind, Title: title, Sessions: g.sessions(), Apply: apply, Change: change, cost: g.cost()}
 	if s.cost > 0 {
@@ -162,16 +165,21 @@ func (h *history) suggest(kind string, g group, title, apply, change string) Sug
 	}
 	g = slices.Clone(g)
 	slices.SortStableFunc(g, func(a, b sighting) int { return cmp.Compare(b.cost, a.cost) })
+	g = g.quotedFirst()
 	seen := map[*member]bool{}
 	g = slices.DeleteFunc(g, func(one sighting) (again bool) {
 		again, seen[one.family()] = seen[one.family()], true
 		return again
 	})
 	slices.SortStableFunc(g, func(a, b sighting) int { return cmp.Compare(b.at, a.at) })
-	for _, one := range g[:min(len(g), maxEvidence)] {
+	for _, one := range g.quotedFirst()[:min(len(g), maxEvidence)] {
 		s.Evidence = append(s.Evidence, Evidence{one.ID, one.line})
 	}
 	return s
+}
+
+func (g group) quotedFirst() group {
+	return slices.Concat(g.where(func(s sighting) bool { return s.quoted }), g.where(func(s sighting) bool { return !s.quoted }))
 }
 
 func dollars(nano int64) float64 { return math.Round(float64(nano)/1e5) / 1e4 }

@@ -51,7 +51,7 @@ func (h *history) loadsOf(kind string) (byHost [][]loaded) {
 			if last := len(g) - 1; last >= 0 && g[last].member == m {
 				g[last].tokens, g[last].cost = g[last].tokens+l.Tokens, g[last].cost+cost
 			} else {
-				hosts[host][l.Name] = append(g, sighting{m, l.Line, lastActive(m.Digest), cost, l.Tokens, nil})
+				hosts[host][l.Name] = append(g, sighting{member: m, line: l.Line, at: lastActive(m.Digest), cost: cost, tokens: l.Tokens})
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func (c *Cursor) advance(f *File, d *jsonl.Batch[record], emit func(*event.Event
 		if r.Ordered {
 			c.Codex.link(&r.Record)
 		} else {
-			c.Queue.link(f, &r.Record, offset)
+			c.Queue.link(f, &r.Record, offset, c.Lines+r.at.Line)
 		}
 		f.prune(&c.Branches, r, offset)
 		for j := range r.Events {

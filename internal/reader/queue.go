@@ -22,13 +22,14 @@ type queue struct {
 
 type waiting struct {
 	Offset int64
+	Line   int
 	Text   uint32
 }
 
-func (q *queue) link(f *File, r *host.Record, offset int64) {
+func (q *queue) link(f *File, r *host.Record, offset int64, line int) {
 	switch r.Role {
 	case host.RoleQueued:
-		q.Waiting = bounded.Push(q.Waiting, waiting{offset, event.Digest(r.Events[0].Text)}, maxQueued)
+		q.Waiting = bounded.Push(q.Waiting, waiting{offset, line, event.Digest(r.Events[0].Text)}, maxQueued)
 		r.Events = nil
 	case host.RoleDelivered:
 		q.deliver(f, r)
@@ -51,6 +52,7 @@ func (q *queue) deliver(f *File, r *host.Record) {
 	q.Waiting = q.Waiting[1:]
 	if queued := f.recordAt(first.Offset); queued != nil && queued.Role == host.RoleQueued && queued.Events[0].Kind == event.KindPrompt {
 		r.Events = queued.Events
+		r.Events[0].TextLine = first.Line
 		q.Delivered = bounded.Push(q.Delivered, first.Text, maxQueued)
 	}
 }

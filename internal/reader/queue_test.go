@@ -46,3 +46,8 @@ func TestWhatCodexSendsInThePersonsNameIsNoPrompt(t *testing.T) {
 	want(t, events[0].Kind, event.KindNotification)
 	want(t, events[0].Text, "Never use Redis.")
 }
+
+func TestAPromptThatWaitedNamesTheLineWithItsText(t *testing.T) {
+	events := read(t, `{"type":"queue-operation","operation":"enqueue","content":"use tabs"}`, `{"type":"progress"}`, `{"type":"queue-operation","operation":"remove"}`)
+	want(t, []int{events[0].TextLine, events[0].Line}, []int{1, 3})
+}

@@ -17,12 +17,20 @@ var (
 	methodLeads = []string{"use", "using", "follow", "stick to"}
 	// placeLeads come before the kind of branch or checkout in which to work.
 	placeLeads = []string{"create", "in", "on", "from", "with"}
-	politeness = append([]string{"can you", "could you", "you should", "you must", "you need to", "go ahead", "again", "now", "no", "i told you to", "i said"}, fillers...)
+	politeness = append([]string{"can you", "could you", "you should", "you must", "you need to", "go ahead", "again", "now", "no", "i told you to", "i said", "yep", "sure"}, fillers...)
+	assents    = []string{"yes", "yeah", "yep", "sure", "go ahead"}
 )
+
+// Said is a direction as the person gave it.
+type Said struct {
+	Text string
+	// InPassing is set if it came with a go-ahead, or as the second half of an order.
+	InPassing bool
+}
 
 // Directions returns the parts of a prompt in which the person says how to work, in their own words.
 // Questions, pasted text and routine orders are left out.
-func Directions(prompt string) (found []string) {
+func Directions(prompt string) (found []Said) {
 	const most, mostLines = 6, 12
 	typed := TypedLines(prompt)
 	if len(typed) > mostLines { // a brief or a template, which is written down already
@@ -34,8 +42,10 @@ func Directions(prompt string) (found []string) {
 				continue
 			}
 			for part := range strings.SplitSeq(sentence, "..") {
-				if part = withoutPoliteness(part); len(found) < most && isDirection(part) {
-					found = append(found, withoutTask(part))
+				if direction := withoutPoliteness(part); len(found) < most && isDirection(direction) {
+					lead, _, _ := strings.Cut(part, direction)
+					text := withoutTask(direction)
+					found = append(found, Said{text, text != direction || WordsOf(lead).Has(assents...)})
 				}
 			}
 		}
@@ -77,8 +87,11 @@ func isDirection(text string) bool {
 
 // Direction is something that the person said about how to work, read once for comparing with others.
 type Direction struct {
-	// Rule is set if it is worded as a rule, and Forbids if as a ban.
-	Rule, Forbids bool
+	// Rule is set if it is worded as a rule. Insists is set if that takes more than to name a way
+	// to work, and Forbids if it is a ban.
+	Rule, Insists, Forbids bool
+	// Clauses counts its statements and orders.
+	Clauses int
 	// Subject holds the stems of the words that say what it is about.
 	Subject []string
 	// Methods are the ways to work that it asks for by name, each as two stems.
@@ -95,10 +108,12 @@ func ReadDirection(text string) Direction {
 		return d // an account or a question
 	}
 	_, states := FactIn(text)
-	d.Rule = states || words.Starts(ruleLeads...) && !words.Starts("no", "keep", "only", "stop", "don't", "dont", "do not") || words.Starts(methodLeads...) && !words.Starts("using", "follow up") ||
+	d.Insists = states || words.Starts(ruleLeads...) && !words.Starts("no", "keep", "only", "stop", "don't", "dont", "do not") ||
 		words.Starts("no") && words.Count() <= 6 && !words.Starts("no need", "no idea", "no problem", "no worries", "no wait", "no it", "no its", "no luck", "no change", "no changes") ||
 		words.Count() > 2 && SoundsBinding(text) && strings.ContainsFunc(text, func(r rune) bool { return r > 'ÿ' && r < 0x2000 || r > 0x3000 && r < 0xD800 })
+	d.Rule = d.Insists || words.Starts(methodLeads...) && !words.Starts("using", "follow up")
 	for _, clause := range clauses(text) {
+		d.Clauses++
 		if !forbids(clause) {
 			d.Methods = append(d.Methods, methodsIn(clause)...)
 		}

@@ -87,8 +87,10 @@ type Note struct {
 	Turn, Line int
 	Key, Text  string
 	// Fix is the command that worked in place of one that failed.
-	Fix    string
-	Tokens int
+	Fix string
+	// InPassing is set for a direction that came with a go-ahead or another order.
+	InPassing bool
+	Tokens    int
 	// Cost is what was wasted. For a text that stays in the context, it is less the rent before it
 	// came, so use Digest.CostOf.
 	Cost    int64

@@ -131,13 +131,13 @@ func (f *Folder) foldPrompt(e *event.Event) {
 	if e.Plan {
 		return
 	}
-	f.noteDirections(e.Text, e.Line)
+	f.noteDirections(e.Text, cmp.Or(e.TextLine, e.Line))
 	f.foldPaste(e)
 }
 
 func (f *Folder) noteDirections(text string, line int) {
-	for _, direction := range wording.Directions(text) {
-		f.note(Note{Kind: Said, Line: line, Text: untrusted.Line(direction, wording.DirectionLimit), Cost: f.at.Reply.Cost})
+	for _, said := range wording.Directions(text) {
+		f.note(Note{Kind: Said, Line: line, Text: untrusted.Line(said.Text, wording.DirectionLimit), InPassing: said.InPassing, Cost: f.at.Reply.Cost})
 	}
 }
 
