@@ -13,7 +13,16 @@ import (
 type wordSet string
 
 func (w wordSet) has(word string) bool {
-	return word != "" && strings.Contains(string(w), " "+word+" ")
+	for i := 0; word != "" && i+len(word) < len(w); i++ {
+		next := strings.IndexByte(string(w[i:]), word[0])
+		if i += next; next < 0 {
+			break
+		}
+		if end := i + len(word); i > 0 && end < len(w) && w[i-1] == ' ' && w[end] == ' ' && string(w[i:end]) == word {
+			return true
+		}
+	}
+	return false
 }
 
 const (

@@ -3,6 +3,7 @@ package strs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +13,7 @@ import (
 // HasAnyPrefix reports whether s starts with one of the prefixes.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	for _, p := range prefixes {
-		if strings.HasPrefix(s, p) {
+		if len(p) <= len(s) && (p == "" || p[0] == s[0] && s[:len(p)] == p) {
 			return true
 		}
 	}
@@ -21,12 +22,18 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 
 // ContainsAny reports whether s holds one of the parts.
 func ContainsAny(s string, parts ...string) bool {
-	for _, p := range parts {
-		if strings.Contains(s, p) {
+	const few = 4
+	if len(parts) <= few || s == "" || slices.Contains(parts, "") {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	}
+	// One pass over s is quicker than a search for each part.
+	starts := PairsOf(parts)
+	for i := range len(s) - 1 {
+		if starts.Has(s[i], s[i+1]) && HasAnyPrefix(s[i:], parts...) {
 			return true
 		}
 	}
-	return false
+	return slices.Contains(parts, s[len(s)-1:])
 }
 
 // IsNumber reports whether s is one or more digits.
@@ -39,12 +46,14 @@ func IsNumber(s string) bool {
 	return s != ""
 }
 
-// Chars counts characters, eight bytes at a time where they are all ASCII. It includes those
+// Chars counts characters, many bytes at a time where they are all ASCII. It includes those
 // that an Omission stands for.
 func Chars(s string) int {
 	n, _ := omitted(s)
 	for len(s) >= 8 {
-		if (s[0]|s[1]|s[2]|s[3]|s[4]|s[5]|s[6]|s[7])&0x80 == 0 {
+		if len(s) >= 32 && (Eight(s, 0)|Eight(s, 8)|Eight(s, 16)|Eight(s, 24))&highs == 0 {
+			n, s = n+32, s[32:]
+		} else if Eight(s, 0)&highs == 0 {
 			n, s = n+8, s[8:]
 		} else {
 			_, size := utf8.DecodeRuneInString(s)

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,8 +23,9 @@ type Claim struct {
 func (c Claim) Made() bool { return c.Done || c.Passing != 0 }
 
 var (
-	passWords = []string{"pass", "passes", "passed", "passing", "green", "clean", "cleanly", "succeeds", "succeeded"}
-	doneWords = []string{"done", "fixed", "implemented", "complete", "completed", "resolved", "ready", "works", "working"}
+	passWords  = []string{"pass", "passes", "passed", "passing", "green", "clean", "cleanly", "succeeds", "succeeded"}
+	doneWords  = []string{"done", "fixed", "implemented", "complete", "completed", "resolved", "ready", "works", "working"}
+	claimWords = slices.Concat(passWords, doneWords)
 	// hedges make a clause a plan, a condition or a denial.
 	hedges = []string{
 		"not", "don't", "doesn't", "didn't", "won't", "can't", "cannot", "isn't", "aren't", "never", "should", "would", "will", "could", "might", "may", "must",
@@ -38,15 +40,16 @@ var (
 
 // ReadClaim reads what a message claims.
 func ReadClaim(m Message) (c Claim) {
-	if !m.Words.Has(passWords...) && !m.Words.Has(doneWords...) {
+	if !m.Words.Has(claimWords...) {
 		return c
 	}
+	mayAdmit := m.Words.Has(admissions...)
 	for _, line := range m.Lines {
 		for _, sentence := range Sentences(line) {
 			prose := Plain(Unquoted(sentence))
 			words := WordsOf(prose)
-			c.Admits = c.Admits || admits(words) || strings.Contains(prose, "❌")
-			if strings.HasSuffix(prose, "?") || strings.HasPrefix(prose, "[ ]") || words.Has(hedges...) {
+			c.Admits = c.Admits || mayAdmit && admits(words) || strings.Contains(prose, "❌")
+			if !words.Has(claimWords...) || strings.HasSuffix(prose, "?") || strings.HasPrefix(prose, "[ ]") || words.Has(hedges...) {
 				continue
 			}
 			c.Done = c.Done || saysDone(words)
@@ -95,11 +98,8 @@ func saysDone(words Phrase) bool {
 
 // admits tells "two tests still fail" from "fixed the failing test" and "no failures".
 func admits(words Phrase) bool {
-	if words.Has("still", "remaining", "remain", "remains", "but") {
-		return words.Has(admissions...)
-	}
-	return words.Has(admissions...) &&
-		!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "0 errors", "zero", "without", "no longer")
+	return words.Has(admissions...) && (words.Has("still", "remaining", "remain", "remains", "but") ||
+		!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "0 errors", "zero", "without", "no longer"))
 }
 
 // Concedes reports whether a reply opens by granting that the agent had it wrong.
@@ -121,7 +121,10 @@ func Concedes(m Message) bool {
 // whatever that is. "If it still fails, paste the error" does not.
 func AsksForOutput(m Message) bool {
 	for _, line := range m.Lines[max(len(m.Lines)-2, 0):] {
-		for _, sentence := range Sentences(line[:min(len(line), 400)]) {
+		if line = line[:min(len(line), 400)]; !WordsOf(line).Has("paste", "share", "send", "show me") {
+			continue
+		}
+		for _, sentence := range Sentences(line) {
 			words := WordsOf(sentence)
 			if !words.Has("if", "should") && (words.Has("paste") || words.Has("share", "send", "show me") && words.Has("output", "log", "logs", "trace")) {
 				return true

@@ -17,6 +17,7 @@ var (
 	methodLeads = []string{"use", "using", "follow", "stick to"}
 	// placeLeads come before the kind of branch or checkout in which to work.
 	placeLeads = []string{"create", "in", "on", "from", "with"}
+	places     = []string{"branch", "branches", "worktree", "worktrees"}
 	politeness = append([]string{"can you", "could you", "you should", "you must", "you need to", "go ahead", "again", "now", "no", "i told you to", "i said", "yep", "sure"}, fillers...)
 	assents    = []string{"yes", "yeah", "yep", "sure", "go ahead"}
 )
@@ -92,7 +93,7 @@ type Direction struct {
 	Rule, Insists, Forbids bool
 	// Clauses counts its statements and orders.
 	Clauses int
-	// Subject holds the stems of the words that say what it is about.
+	// Subject holds the stems of the words that say what a rule or a method is about.
 	Subject []string
 	// Methods are the ways to work that it asks for by name, each as two stems.
 	Methods []string
@@ -103,7 +104,7 @@ type Direction struct {
 // ReadDirection reads one of the texts that Directions returned.
 func ReadDirection(text string) Direction {
 	words := WordsOf(text)
-	d := Direction{Subject: subjectOf(words), Forbids: words.Starts("don't", "dont", "do not", "never", "avoid", "stop", "no")}
+	d := Direction{Forbids: words.Starts("don't", "dont", "do not", "never", "avoid", "stop", "no")}
 	if words.Starts("i", "we", "it", "it's", "this", "that", "the", "they", "is", "are", "does", "did", "how", "why", "what", "when", "if", "should", "maybe") && !words.Has("must", "always", "never") {
 		return d // an account or a question
 	}
@@ -118,6 +119,10 @@ func ReadDirection(text string) Direction {
 			d.Methods = append(d.Methods, methodsIn(clause)...)
 		}
 	}
+	if !d.Rule && len(d.Methods) == 0 {
+		return d
+	}
+	d.Subject = subjectOf(words)
 	for word := range strings.FieldsSeq(string(words)) {
 		if Phrase(" this that these those it them here above again both now ").Has(word) || strs.IsNumber(word) {
 			d.Pointing++
@@ -127,6 +132,9 @@ func ReadDirection(text string) Direction {
 }
 
 func methodsIn(clause Phrase) (methods []string) {
+	if !clause.Has(methodLeads...) && !clause.Has(places...) {
+		return nil
+	}
 	for _, lead := range slices.Concat(methodLeads, placeLeads) {
 		rest, found := clause.After(lead)
 		name := strings.Fields(string(rest.Without("a", "an", "the", "our", "my")))
@@ -134,7 +142,7 @@ func methodsIn(clause Phrase) (methods []string) {
 			continue
 		}
 		stems := subjectOf(WordsOf(name[0] + " " + name[1]))
-		isPlace := Phrase(" branch branches worktree worktrees ").Has(name[1]) && Phrase(" feature new separate fresh own dedicated topic git ").Has(name[0])
+		isPlace := slices.Contains(places, name[1]) && Phrase(" feature new separate fresh own dedicated topic git ").Has(name[0])
 		if len(stems) == 2 && (isPlace || slices.Contains(methodLeads, lead)) {
 			methods = append(methods, stems[0]+" "+stems[1])
 		}

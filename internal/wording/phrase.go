@@ -1,9 +1,13 @@
 package wording
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sessionhealth/internal/strs"
 )
 
 // Phrase is text as its words in lower case, with one blank on both sides of each, so
@@ -11,82 +15,95 @@ import (
 // they could use regular expressions, which a hook would have to compile on every run.
 type Phrase string
 
+// inPhrase gives what each ASCII character becomes in a Phrase.
+const inPhrase = "                                                0123456789      " +
+	" abcdefghijklmnopqrstuvwxyz      abcdefghijklmnopqrstuvwxyz     "
+
 // WordsOf returns a text as a Phrase.
 func WordsOf(text string) Phrase {
-	b := make([]byte, 0, len(text)+2)
-	inWord := false
-	for _, r := range text {
-		if 'a' <= r && r <= 'z' && inWord { // most of any text
-			b = append(b, byte(r))
-			continue
+	b := append(make([]byte, 0, len(text)+2), ' ')
+	for {
+		if b, text = appendASCII(b, text); text == "" {
+			break
 		}
-		if r == '’' {
-			r = '\''
-		}
-		if r == ' ' || !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r != '\'' || !inWord) {
-			inWord = false
-			continue
-		}
-		if !inWord {
+		r, size := utf8.DecodeRuneInString(text)
+		switch inWord := b[len(b)-1] != ' '; {
+		case unicode.IsLetter(r), unicode.IsDigit(r):
+			b = utf8.AppendRune(b, unicode.ToLower(r))
+		case inWord && (r == '\'' || r == '’'):
+			b = append(b, '\'')
+		case inWord:
 			b = append(b, ' ')
-			inWord = true
 		}
-		b = utf8.AppendRune(b, unicode.ToLower(r))
+		text = text[size:]
 	}
-	return Phrase(append(b, ' '))
+	if b[len(b)-1] != ' ' {
+		b = append(b, ' ')
+	}
+	return Phrase(b)
+}
+
+// appendASCII adds text to a phrase, up to the first character that needs more thought. It has no
+// branch at the end of a word, which a processor could not foresee.
+func appendASCII(b []byte, text string) (phrase []byte, rest string) {
+	size, last, i := len(b), b[len(b)-1], 0
+	b = slices.Grow(b, len(text))[:size+len(text)]
+	for ; i < len(text) && text[i] < utf8.RuneSelf && text[i] != '\''; i++ {
+		c, step := inPhrase[text[i]], 1
+		if c|last == ' ' {
+			step = 0
+		}
+		b[size], last = c, c
+		size += step
+	}
+	return b[:size], text[i:]
 }
 
 // Has reports whether one of the options occurs as whole words.
-func (p Phrase) Has(options ...string) bool {
-	_, found := p.After(options...)
-	return found
-}
+func (p Phrase) Has(options ...string) bool { return p.find(options, false) > 0 }
 
 // After returns what follows the first of the options that occurs.
 func (p Phrase) After(options ...string) (Phrase, bool) {
-	// Most options are absent, and in a long list it is quicker to rule them out than to search for each.
-	const longList = 6
-	var starts wordStarts
-	if len(options) >= longList {
-		starts.add(p)
-	}
-	for _, words := range options {
-		if len(options) >= longList && len(words) > 1 && !starts.mayHave(words) {
-			continue
-		}
-		for rest := string(p); words != "" && len(rest) > len(words); {
-			i := strings.Index(rest[1:], words) + 1
-			if i == 0 {
-				break
-			}
-			if end := i + len(words); rest[i-1] == ' ' && rest[end] == ' ' {
-				return Phrase(rest[end:]), true
-			}
-			rest = rest[i:]
-		}
+	if end := p.find(options, true); end > 0 {
+		return p[end:], true
 	}
 	return "", false
 }
 
-// wordStarts is a set of the first two bytes of words. Some different pairs share a bit.
-type wordStarts [32]uint32
-
-func (s *wordStarts) add(p Phrase) {
-	for i := 0; i+2 < len(p); i++ {
-		if p[i] == ' ' {
-			s[p[i+1]%32] |= 1 << (p[i+2] % 32)
+// find returns where an option ends, or 0. It passes over the phrase once, however many options
+// there are, and compares them only with the words that start like one.
+func (p Phrase) find(options []string, inOrder bool) (end int) {
+	starts := strs.PairsOf(options)
+	for from := 0; from < len(p); from += 64 {
+		for blanks := strs.Places(string(p[from:]), ' '); blanks != 0; blanks &= blanks - 1 {
+			at := from + bits.TrailingZeros64(blanks)
+			if at+2 >= len(p) || !starts.Has(p[at+1], p[at+2]) {
+				continue
+			}
+			if i := p[at:].startsWith(options); i >= 0 {
+				if end, options = at+1+len(options[i]), options[:i]; !inOrder || i == 0 {
+					return end
+				}
+			}
 		}
 	}
+	return end
 }
 
-func (s *wordStarts) mayHave(word string) bool { return s[word[0]%32]&(1<<(word[1]%32)) != 0 }
+// startsWith returns the index of the first option with which the phrase starts, or -1.
+func (p Phrase) startsWith(options []string) int {
+	for i, words := range options {
+		if end := 1 + len(words); len(p) > end && p[end] == ' ' && end > 1 && p[1] == words[0] && string(p[1:end]) == words {
+			return i
+		}
+	}
+	return -1
+}
 
 // Cut returns what follows the first of the options with which the phrase starts.
 func (p Phrase) Cut(options ...string) (Phrase, bool) {
-	for _, words := range options {
-		if end := 1 + len(words); len(p) > end && string(p[1:end]) == words && p[end] == ' ' {
-			return p[end:], true
-		}
+	if i := p.startsWith(options); i >= 0 {
+		return p[1+len(options[i]):], true
 	}
 	return p, false
 }

@@ -28,8 +28,11 @@ func Sentences(line string) (list []string) {
 	line, _ = CutListMarker(line)
 	start, inCode := 0, false
 	for i := range len(line) {
-		inCode = inCode != (line[i] == '`')
-		if c := line[i]; inCode || c != '.' && c != '!' && c != '?' || i+1 == len(line) || line[i+1] != ' ' {
+		c := line[i]
+		if c != '.' && c != '!' && c != '?' && c != '`' {
+			continue
+		}
+		if inCode = inCode != (c == '`'); inCode || c == '`' || i+1 == len(line) || line[i+1] != ' ' {
 			continue
 		}
 		if word := line[strings.LastIndexAny(line[:i], " (")+1 : i]; len(word) != 1 && word != "e.g" && word != "i.e" && word != "vs" && word != "etc" {
@@ -48,7 +51,7 @@ func clauses(sentence string) (list []Phrase) {
 	for _, joint := range []string{" and ", " but ", " so ", " - ", ".."} {
 		sentence = strings.ReplaceAll(sentence, joint, ",")
 	}
-	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",;:(—", r) }) {
+	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return r == ',' || r == ';' || r == ':' || r == '(' || r == '—' }) {
 		list = append(list, WordsOf(clause))
 	}
 	return list
@@ -71,28 +74,33 @@ func isOrdinal(marker string) bool {
 
 // Unquoted returns a sentence without what it puts in quotation marks or backticks.
 func Unquoted(sentence string) string {
-	if !strings.Contains(sentence, `"`) && !strings.Contains(sentence, "`") && !strings.Contains(sentence, "“") {
-		return sentence
-	}
 	var b strings.Builder
-	b.Grow(len(sentence))
-	var closing rune
-	for _, r := range sentence {
-		switch {
-		case closing != 0:
-			if r == closing {
-				closing = 0
+	for {
+		start, closing := firstQuote(sentence)
+		if start < 0 {
+			if b.Len() == 0 {
+				return sentence
 			}
-		case r == '"' || r == '`' || r == '“':
-			if closing = r; r == '“' {
-				closing = '”'
-			}
-			b.WriteString("x")
-		default:
-			b.WriteRune(r)
+			b.WriteString(sentence)
+			return b.String()
+		}
+		b.Grow(len(sentence))
+		b.WriteString(sentence[:start])
+		b.WriteByte('x')
+		_, sentence, _ = strings.Cut(sentence[start+len(closing):], closing)
+	}
+}
+
+// firstQuote returns the place of the first opening mark, or -1, and the mark that closes it.
+func firstQuote(text string) (start int, closing string) {
+	for i := range len(text) {
+		if c := text[i]; c == '"' || c == '`' {
+			return i, text[i : i+1]
+		} else if c == "“"[0] && strings.HasPrefix(text[i:], "“") {
+			return i, "”"
 		}
 	}
-	return b.String()
+	return -1, ""
 }
 
 // Plain removes Markdown's emphasis and heading marks.
