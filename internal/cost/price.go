@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sessionhealth/config"
+	"sessionhealth/internal/memo"
 )
 
 const (
@@ -126,20 +127,22 @@ func (p Prices) own(model string) (price config.Price, found bool) {
 	return p[best], found
 }
 
-func lookup(model string) (row, bool) {
-	if r, found := rowOf(model); found { // most names need no stripping, and every request asks
-		return r, true
-	}
-	return rowOf(plainID(model))
+// rows spares every request a search of the table.
+var rows memo.Table[*row]
+
+// lookup returns the zero row for a model that is not listed.
+func lookup(model string) (*row, bool) {
+	r := rows.Get(model, func(model string) *row { return cmp.Or(rowOf(model), rowOf(plainID(model)), &row{}) })
+	return r, r.model != ""
 }
 
-func rowOf(id string) (row, bool) {
+func rowOf(id string) *row {
 	for i := range table {
 		if table[i].model == id {
-			return table[i], true
+			return &table[i]
 		}
 	}
-	return row{}, false
+	return nil
 }
 
 // plainID strips what clouds and gateways put around a model's name, and its date. A newer

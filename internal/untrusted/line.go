@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sessionhealth/internal/memo"
 )
 
 const ellipsis = "…"
@@ -19,7 +21,19 @@ func Line(s string, limit int) string { return line(s, limit, true) }
 
 // Identifier is Line for text that is known to hold an id. Secrets of a known shape are
 // masked, but a word is not masked merely for looking random.
-func Identifier(s string, limit int) string { return line(s, limit, false) }
+func Identifier(s string, limit int) string {
+	if len(s) >= limit+lookahead {
+		return line(s, limit, false)
+	}
+	return Cut(identifiers.Get(s, cleanIdentifier), limit)
+}
+
+var identifiers memo.Table[string]
+
+func cleanIdentifier(s string) string {
+	flat, _ := flatten(s, utf8.UTFMax*len(s))
+	return maskSecrets(flat, false)
+}
 
 func line(s string, limit int, random bool) string {
 	flat, whole := flatten(s, limit+lookahead)
@@ -96,8 +110,10 @@ func flatten(s string, limit int) (flat string, whole bool) {
 	s = StripEscapes(s[:min(len(s), 8*limit)])
 	var b strings.Builder
 	b.Grow(min(len(s), limit))
+	plain := plainStart(s[:min(len(s), limit)])
+	b.WriteString(plain)
 	gap := false
-	for _, r := range s {
+	for _, r := range s[len(plain):] {
 		switch {
 		case b.Len() >= limit:
 			return b.String(), false
@@ -112,6 +128,15 @@ func flatten(s string, limit int) (flat string, whole bool) {
 		}
 	}
 	return b.String(), whole
+}
+
+// plainStart returns the words of printable ASCII, with single blanks between, that s starts with.
+func plainStart(s string) string {
+	end := 0
+	for last := byte(' '); end < len(s) && s[end]-' ' <= '~'-' ' && s[end]|last != ' '; end++ {
+		last = s[end]
+	}
+	return strings.TrimSuffix(s[:end], " ")
 }
 
 func invisible(r rune) bool {

@@ -1,6 +1,11 @@
 package untrusted
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"sessionhealth/internal/strs"
+)
 
 // surePrefixes start keys and nothing else.
 var surePrefixes = [...]string{
@@ -21,18 +26,21 @@ var likelyPrefixes = [...]string{
 	"pnu_", "pul-", "rdme_", "rubygems_", "sbp_", "sgp_", "shippo_", "tk-us-", "v1.0-", "xai-", "xapp-",
 }
 
+var keyStarts = strs.PairsOf(slices.Concat(surePrefixes[:], likelyPrefixes[:]))
+
 // shortestKey is how many characters must follow a prefix.
 const shortestKey = 10
 
 func hasKeyPrefix(text string) bool { return keyLength(text) > 0 }
 
-func isDottedKeyByte(c byte) bool {
-	return isWordByte(c) || c == '.' || c == '+' || c == '~' || c == '='
-}
+func isDottedKeyByte(c byte) bool { return classes[c] != 0 }
 
 // keyLength measures the key of a known issuer that text starts with.
 func keyLength(text string) int {
 	const judged = 80
+	if len(text) < 2 || !keyStarts.Has(text[0], text[1]) {
+		return 0
+	}
 	head := text[:min(len(text), judged)]
 	// Most words are over before any key could be.
 	head = head[:skipWhile(head, 0, func(c byte) bool { return isDottedKeyByte(c) || c == '/' })]

@@ -1,6 +1,9 @@
 package untrusted
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const mask = "***"
 
@@ -112,13 +115,31 @@ func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
+// The classes of bytes that are looked up for nearly every byte of a text.
+const (
+	alnum = 1 << iota
+	joiner
+	keyMark
+)
+
+var classes = func() (table [256]uint8) {
+	for c := range byte(utf8.RuneSelf) {
+		if isLetter(c) || isDigit(c) {
+			table[c] = alnum
+		}
+	}
+	table['_'], table['-'] = joiner, joiner
+	table['.'], table['+'], table['~'], table['='] = keyMark, keyMark, keyMark, keyMark
+	return table
+}()
+
 func isLower(c byte) bool    { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool    { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool   { return isLower(c | 0x20) }
-func isAlnum(c byte) bool    { return isLetter(c) || isDigit(c) }
+func isAlnum(c byte) bool    { return classes[c]&alnum != 0 }
 func isHex(c byte) bool      { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
-func isWordByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
+func isWordByte(c byte) bool { return classes[c]&(alnum|joiner) != 0 }
 func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool    { return c == '"' || c == '\'' || c == '`' }
 
