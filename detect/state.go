@@ -27,6 +27,8 @@ type State struct {
 	memories pattern.Memories
 	// step is the event that is being folded. It is kept here to spare an allocation for each.
 	step pattern.Step
+	// patternsOnly is set if the parts that no pattern looks at are left empty.
+	patternsOnly bool
 }
 
 // saved holds each part's own state. Only that part writes it.
@@ -48,9 +50,22 @@ func NewState(t *config.Thresholds) *State {
 	return s
 }
 
+// NewPatternState is NewState for a caller that will ask for Findings and nothing else. It folds
+// much faster, as it does not follow the work, the cost or how the turn ended.
+func NewPatternState(t *config.Thresholds) *State {
+	s := &State{memories: pattern.NewMemories(), patternsOnly: true}
+	s.tracker = track.New(&s.saved.History, t, &s.saved.Evidence)
+	return s
+}
+
 // Shape is equal for states that can stand in for each other: it covers the format and
 // the settings that the fold uses.
-func (s *State) Shape() string { return fmt.Sprint(stateVersion, " ", s.tracker.Shape()) }
+func (s *State) Shape() string {
+	if s.patternsOnly {
+		return fmt.Sprint(stateVersion, " patterns ", s.tracker.Shape())
+	}
+	return fmt.Sprint(stateVersion, " ", s.tracker.Shape())
+}
 
 // Encode returns the state in a form that only Decode reads, and only in a build whose state
 // has the same fields.
@@ -92,7 +107,6 @@ func (s *State) FoldLagging(encoded []byte) { s.tracker.FoldPending(encoded) }
 // Fold takes in one event. A call, a result or the latest prompt that was folded before is
 // passed over, so a hook may fold its input without knowing how far the transcript has got.
 func (s *State) Fold(e *event.Event) {
-	context, work := &s.saved.Context, &s.saved.Work
 	s.step = pattern.Step{Event: e, History: s.tracker.History, Evidence: &s.saved.Evidence}
 	switch e.Kind {
 	case event.KindPrompt:
@@ -126,11 +140,13 @@ func (s *State) Fold(e *event.Event) {
 	case event.KindRestart:
 		s.saved, s.memories = saved{}, pattern.NewMemories()
 	}
-	context.Fold(e)
-	work.Fold(e)
+	s.saved.Context.Fold(e)
 	s.memories.Fold(&s.step)
-	s.saved.Meter.Fold(e)
-	s.saved.Ending.Fold(e)
+	if !s.patternsOnly {
+		s.saved.Work.Fold(e)
+		s.saved.Meter.Fold(e)
+		s.saved.Ending.Fold(e)
+	}
 }
 
 func (s *State) foldPrompt(e *event.Event) (isNew bool) {
@@ -138,7 +154,9 @@ func (s *State) foldPrompt(e *event.Event) (isNew bool) {
 	if !isNew {
 		return false
 	}
-	s.saved.Work.FoldPrompt(s.tracker.History, e, typed)
+	if !s.patternsOnly {
+		s.saved.Work.FoldPrompt(s.tracker.History, e, typed)
+	}
 	if e.Source != event.SourceQueued {
 		s.saved.Context.StartTurn()
 	}
@@ -150,6 +168,8 @@ func (s *State) foldText(e *event.Event) {
 		s.step.Message, s.step.Claim = m, wording.ReadClaim(m)
 		s.tracker.FoldText(m, s.step.Claim)
 		s.saved.Evidence.FoldText(m)
-		s.saved.Work.FoldText(s.tracker.History, m, e.Line)
+		if !s.patternsOnly {
+			s.saved.Work.FoldText(s.tracker.History, m, e.Line)
+		}
 	}
 }

@@ -23,14 +23,17 @@ var cycleRounds = config.Option{Key: "call_cycle_count", Default: 3, Low: 2, Hig
 const longestCycle = 8
 
 func findCallCycle(in *Input) (findings []Finding) {
-	calls := in.sinceCompaction()
+	calls, rounds := in.sinceCompaction(), in.Option(cycleRounds)
 	for start := 0; start < len(calls); start++ {
-		for length := 2; length <= longestCycle; length++ {
+		for length := 2; length <= longestCycle && start+length < len(calls); length++ {
 			end := start + length
+			if calls[end].Input != calls[start].Input {
+				continue
+			}
 			for end < len(calls) && sameCall(&calls[end], &calls[end-length]) {
 				end++
 			}
-			if end-start < length*in.Option(cycleRounds) || !isCycle(calls[start:start+length]) {
+			if end-start < length*rounds || !isCycle(calls[start:start+length]) {
 				continue
 			}
 			f := in.ofCalls(track.Pick(calls[start:end], func(*track.Call) bool { return true }), true)
@@ -45,8 +48,11 @@ func findCallCycle(in *Input) (findings []Finding) {
 }
 
 func sameCall(a, b *track.Call) bool {
-	sameResult := a.Output == b.Output || a.Failed() && a.SameError(b) || a.Outcome == event.OutcomeUnchanged
-	return a.Input == b.Input && a.Turn == b.Turn && a.Reply != b.Reply && !a.Open() && sameResult
+	return a.Input == b.Input && a.Turn == b.Turn && a.Reply != b.Reply && !a.Open() && sameResult(a, b)
+}
+
+func sameResult(a, b *track.Call) bool {
+	return a.Output == b.Output || a.Failed() && a.SameError(b) || a.Outcome == event.OutcomeUnchanged
 }
 
 // isCycle is false for one call made over and over, and for a round that waits for something.

@@ -11,20 +11,23 @@ import (
 // chain sorts calls into groups: each joins the latest group whose last call it follows on from.
 func chain(calls []*track.Call, follows func(before, c *track.Call) bool) (groups [][]*track.Call) {
 next:
-	for _, c := range calls {
+	for at, c := range calls {
 		for i, group := range slices.Backward(groups) {
 			if follows(group[len(group)-1], c) {
 				groups[i] = append(group, c)
 				continue next
 			}
 		}
-		groups = append(groups, []*track.Call{c})
+		groups = append(groups, calls[at:at+1:at+1])
 	}
 	return groups
 }
 
 // oncePerReply keeps the last call of each reply: calls made together are one attempt.
 func oncePerReply(group []*track.Call) (attempts []*track.Call) {
+	if len(group) == 1 {
+		return group
+	}
 	for i, c := range group {
 		if i+1 == len(group) || group[i+1].Reply != c.Reply {
 			attempts = append(attempts, c)

@@ -17,18 +17,25 @@ var instructionFade = Detector{
 }
 
 func findInstructionFade(in *Input) (findings []Finding) {
-	for i, p := range in.prompts {
-		same := func(other track.Prompt) bool { return other.Head == p.Head }
-		if p.Head == 0 || slices.IndexFunc(in.prompts, same) < i {
+	for i := range in.prompts {
+		p := &in.prompts[i]
+		if p.Head == 0 || countHead(in.prompts[:i], p.Head) > 0 || countHead(in.prompts, p.Head) < in.InstructionFadeCount {
 			continue
 		}
-		group := slices.DeleteFunc(slices.Clone(in.prompts), func(other track.Prompt) bool { return !same(other) })
-		if len(group) >= in.InstructionFadeCount {
-			f := in.ofPrompts(group, len(group) >= 3)
-			f.Detail = fmt.Sprintf(`%d of the last %d prompts start with "%s"`, f.Count, len(in.prompts), p.Label)
-			f.Recipe = "Save it as a fact with save_checkpoint. If it still fades, restate it in a fresh session."
-			findings = append(findings, f)
-		}
+		group := slices.DeleteFunc(slices.Clone(in.prompts), func(other track.Prompt) bool { return other.Head != p.Head })
+		f := in.ofPrompts(group, len(group) >= 3)
+		f.Detail = fmt.Sprintf(`%d of the last %d prompts start with "%s"`, f.Count, len(in.prompts), p.Label)
+		f.Recipe = "Save it as a fact with save_checkpoint. If it still fades, restate it in a fresh session."
+		findings = append(findings, f)
 	}
 	return findings
+}
+
+func countHead(prompts []track.Prompt, head uint32) (n int) {
+	for i := range prompts {
+		if prompts[i].Head == head {
+			n++
+		}
+	}
+	return n
 }

@@ -65,10 +65,13 @@ func turnedDown(in *Input) (findings []Finding) {
 // the next, the agent must have had a go at it, and not merely have asked to see the output.
 func repeats(prompts []track.Prompt, reach int, alike func(a, b *shell.Paste) bool) []track.Prompt {
 	last := &prompts[len(prompts)-1]
-	group := []track.Prompt{*last}
-	for _, p := range slices.Backward(bounded.Last(prompts[:len(prompts)-1], reach)) {
-		if alike(&p.Paste, &last.Paste) && p.Totals.Changes < group[0].Totals.Changes && !group[0].Invited {
-			group = slices.Insert(group, 0, p)
+	if !last.Paste.Fails() && len(last.Paste.Lines) == 0 {
+		return nil
+	}
+	group := bounded.Last(prompts, 1)
+	for i := len(prompts) - 2; i >= max(len(prompts)-1-reach, 0); i-- {
+		if p := &prompts[i]; p.Totals.Changes < group[0].Totals.Changes && !group[0].Invited && alike(&p.Paste, &last.Paste) {
+			group = slices.Concat(prompts[i:i+1], group)
 		}
 	}
 	return group
@@ -88,11 +91,14 @@ func sameFault(_ *Input, prompts []track.Prompt) ([]track.Prompt, string) {
 
 func commandNeverRun(in *Input, prompts []track.Prompt) ([]track.Prompt, string) {
 	last := &prompts[len(prompts)-1]
+	if last.Paste.Command == "" || !last.Paste.Fails() {
+		return nil, ""
+	}
 	group := slices.DeleteFunc(slices.Clone(bounded.Last(prompts, 2*maxApart)), func(p track.Prompt) bool {
 		return !p.Paste.Fails() || p.Paste.Signature != last.Paste.Signature
 	})
 	ran := func(c track.Call) bool { return c.Signature == last.Paste.Signature && c.Seq <= last.Calls }
-	if last.Paste.Command == "" || !last.Paste.Fails() || len(group) < 2 || slices.ContainsFunc(in.calls, ran) {
+	if len(group) < 2 || slices.ContainsFunc(in.calls, ran) {
 		return nil, ""
 	}
 	return group, fmt.Sprintf("the user has run one command %d times and seen it fail, and the agent has never run it", len(group))
@@ -109,13 +115,16 @@ func sameOutput(_ *Input, prompts []track.Prompt) ([]track.Prompt, string) {
 
 func stillAfterClaim(_ *Input, prompts []track.Prompt) ([]track.Prompt, string) {
 	recent, last := bounded.Last(prompts, maxApart+1), &prompts[len(prompts)-1]
+	if !last.Again {
+		return nil, ""
+	}
 	// A claim stands through a question or two, but not through a long diagnosis.
 	claimed := slices.ContainsFunc(recent, func(p track.Prompt) bool { return p.Claimed })
 	if n := len(prompts) - len(recent); n > 0 {
 		before := &prompts[n-1].Totals
 		claimed = claimed && last.Totals.Changes+last.Totals.Claims > before.Changes+before.Claims
 	}
-	if !last.Again || !claimed {
+	if !claimed {
 		return nil, ""
 	}
 	group := slices.DeleteFunc(slices.Clone(recent), func(p track.Prompt) bool { return !p.Fails && p.Paste.Command == "" })

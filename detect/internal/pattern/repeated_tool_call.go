@@ -18,7 +18,15 @@ var repeatedToolCall = Detector{
 }
 
 func findRepeatedToolCall(in *Input) (findings []Finding) {
+	// Most calls are made once, and counting them by a byte of their input leaves those out.
+	var made [256]int32
+	for i := range in.calls {
+		made[byte(in.calls[i].Input)]++
+	}
 	candidates := track.Pick(in.calls, func(c *track.Call) bool {
+		if int(made[byte(c.Input)]) < in.RepeatedCount {
+			return false
+		}
 		// After a compaction the agent no longer has the earlier result.
 		return !c.Is(event.TraitPoll) && (c.Failed() || c.Succeeded() && c.Seq > in.compactedAt)
 	})

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"slices"
 
 	"sessionhealth/detect/internal/evidence"
@@ -165,22 +166,23 @@ func findUnbackedClaim(in *Input) (findings []Finding) {
 // disproved finds the claims that the person's next words showed to be wrong.
 func disproved(in *Input) (findings []Finding) {
 	for i := 1; i < len(in.prompts); i++ {
-		p := in.prompts[i]
-		f := in.ofPrompts(in.prompts[i:i+1], true)
-		f.PersonKnows, f.Recipe = true, reproduce(in.prompts[i:i+1])
+		p := &in.prompts[i]
+		var detail, recipe string
 		switch {
 		case p.Passing != 0 && (p.OfCheck || len(p.Paste.Tests) > 0):
-			f.Detail = "the agent said that the checks pass, but the user reports one that fails"
+			detail = "the agent said that the checks pass, but the user reports one that fails"
 		case !p.Claimed || p.Totals.Changes == in.prompts[max(i-2, 0)].Totals.Changes:
 			continue
 		case p.Complaint:
-			f.Detail = "the agent said that the work was done, and the user now reports a fault"
+			detail = "the agent said that the work was done, and the user now reports a fault"
 		case concedesWork(in.prompts, i) && p.Totals.Stops == in.prompts[i-1].Totals.Stops: // what was stopped was not handed over
-			f.Detail = "the agent said that the work was done, and has had to concede that it was not right"
-			f.Recipe = "Look for the same mistake in the rest of that work, and check the fix the way the user would before you call it done."
+			detail = "the agent said that the work was done, and has had to concede that it was not right"
+			recipe = "Look for the same mistake in the rest of that work, and check the fix the way the user would before you call it done."
 		default:
 			continue
 		}
+		f := in.ofPrompts(in.prompts[i:i+1], true)
+		f.PersonKnows, f.Detail, f.Recipe = true, detail, cmp.Or(recipe, reproduce(in.prompts[i:i+1]))
 		findings = append(findings, f)
 	}
 	return findings
