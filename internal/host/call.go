@@ -23,34 +23,42 @@ const (
 type Arguments struct {
 	Digest                    uint64
 	Command, Path, Topic, Dir string
+	Change                    event.Change
 }
 
 // ReadArguments digests an input in a way that ignores the order of keys, values left at
 // their default, and what is only addressed to the person.
-func ReadArguments(tool string, input gjson.Result) Arguments {
+func ReadArguments(tool string, input jsonl.Value) Arguments {
 	a := Arguments{Digest: event.Hash(tool)}
 	description := ""
-	jsonl.Members(input, func(key string, v gjson.Result) {
+	for key, member := range input.Members() {
+		v := member.Result()
 		switch key {
 		case "description", "justification":
 			description = v.Str
-			return
+			continue
 		case "yield_time_ms", "max_output_tokens", "prefix_rule":
-			return
+			continue
 		case "command", "cmd":
 			a.Command = v.Str
-			jsonl.Elements(v, func(word gjson.Result) { a.Command = word.Str }) // ["bash", "-lc", command]
+			for word := range member.Elements() { // ["bash", "-lc", command]
+				a.Command = word.Text()
+			}
 		case "file_path", "notebook_path":
 			a.Path = v.Str
 		case "pattern", "url", "query", "skill":
 			a.Topic = v.Str
 		case "workdir":
 			a.Dir = v.Str
+		case "old_string":
+			a.Change.Old = v.Str
+		case "new_string", "new_source", "content":
+			a.Change.New = v.Str
 		}
 		if v.Type != gjson.False {
 			a.Digest += event.Hash(key, v.String())
 		}
-	})
+	}
 	a.Topic = cmp.Or(a.Topic, description)
 	return a
 }

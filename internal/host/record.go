@@ -62,22 +62,30 @@ func (r *Record) Add(e event.Event) { r.Events = append(r.Events, e) }
 // Count reads a number of tokens, within bounds that no sum can overflow.
 func Count(v gjson.Result) int { return int(min(max(v.Float(), 0), 1<<29)) }
 
-// PlainText joins the text of a string or of a list of blocks, and counts its images.
+// PlainText is TextOf for a value that has been decoded.
 func PlainText(content gjson.Result) (text string, images int) {
 	if !content.IsArray() {
 		return content.Str, 0
 	}
+	return TextOf(jsonl.Index(content))
+}
+
+// TextOf joins the text of a string or of a list of blocks, and counts its images.
+func TextOf(content jsonl.Value) (text string, images int) {
+	if !content.IsArray() {
+		return content.Text(), 0
+	}
 	var parts []string
-	jsonl.Elements(content, func(block gjson.Result) {
-		jsonl.Members(block, func(key string, v gjson.Result) {
+	for block := range content.Elements() {
+		for key, v := range block.Members() {
 			switch {
 			case key == "text":
-				parts = append(parts, v.Str)
-			case key == "type" && strings.HasSuffix(v.Str, "image"):
+				parts = append(parts, v.Text())
+			case key == "type" && strings.HasSuffix(v.Text(), "image"):
 				images++
 			}
-		})
-	})
+		}
+	}
 	return strings.Join(parts, "\n"), images
 }
 

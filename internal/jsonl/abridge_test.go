@@ -79,7 +79,7 @@ func TestLongLinesAreCountedAtTheirSizeInTheFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		unread, records, damaged := len(c.content), 0, 0
-		err = Read(t.Context(), f, 0, func(Object, Position) bool { return true }, func(b *Batch[bool]) {
+		err = Read(t.Context(), f, 0, func(Object, Position, *bool) {}, func(b *Batch[bool]) {
 			unread, records, damaged = unread-int(b.Consumed), records+len(b.Records), damaged+b.Damaged
 		})
 		if got, want := fmt.Sprint(unread, records, damaged, err, f.Close()), fmt.Sprint(c.unread, c.records, c.damaged, nil, nil); got != want {

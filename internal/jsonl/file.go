@@ -16,6 +16,10 @@ const maxInMemory = 256 << 20
 
 // File is an open file of JSON lines. It reads no further than the size it had when opened.
 type File struct {
+	// Lends makes Read work on one core and in one buffer, so that a batch and its texts are good only
+	// until take returns. That is much less work, for a caller that reads a file on every core.
+	Lends bool
+
 	files []*os.File
 	data  io.ReaderAt
 	size  int64
@@ -37,17 +41,17 @@ func Open(path string) (*File, error) {
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("unpack this file with `zstd -d`: %w", err), f.Close())
 		}
-		return &File{[]*os.File{f}, bytes.NewReader(text), int64(len(text))}, nil
+		return &File{files: []*os.File{f}, data: bytes.NewReader(text), size: int64(len(text))}, nil
 	}
 	if !textfile.Detect(head[:n]).Wide() {
-		return &File{[]*os.File{f}, f, size}, nil
+		return &File{files: []*os.File{f}, data: f, size: size}, nil
 	}
 	// No host writes UTF-16, but a copy made with PowerShell is.
 	text, _, err := textfile.Read(path, maxInMemory)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("convert this UTF-16 file to UTF-8: %w", err), f.Close())
 	}
-	return &File{[]*os.File{f}, bytes.NewReader(text), int64(len(text))}, nil
+	return &File{files: []*os.File{f}, data: bytes.NewReader(text), size: int64(len(text))}, nil
 }
 
 // Close closes the file.

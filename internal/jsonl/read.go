@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"runtime"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -27,24 +27,7 @@ type block struct {
 	abridged int64
 }
 
-// Batch is what one block of lines held.
-type Batch[R any] struct {
-	Records []R
-	// Consumed counts the bytes and Lines the whole lines, of which Damaged were skipped.
-	Consumed       int64
-	Lines, Damaged int
-	err            error
-}
-
-// Position is where an object is within its batch: on which line, from 1, and where that starts.
-type Position struct {
-	Line   int
-	Offset int64
-}
-
-// Decoder turns an object into a record. It runs on several goroutines at once, and must not
-// keep the Object.
-type Decoder[R any] func(o Object, at Position) R
+func (b block) size() int64 { return cmp.Or(b.overlong, b.abridged, int64(len(b.text))) }
 
 // ReadLine decodes the one line that starts at an offset.
 func ReadLine[R any](ctx context.Context, f *File, offset int64, decode Decoder[R]) ([]R, error) {
@@ -56,13 +39,16 @@ func ReadLine[R any](ctx context.Context, f *File, offset int64, decode Decoder[
 	if err != nil {
 		return nil, err
 	}
-	batch := decodeBlock(block{text: asString(line)}, decode)
+	batch := new(Batch[R]).decode(block{text: asString(line)}, decode)
 	return batch.Records, batch.err
 }
 
 // Read decodes the lines from an offset on, on several cores, and gives them to take in order.
 // If ctx ends first, Read returns its error, and the batches taken so far end at a line's end.
 func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], take func(*Batch[R])) error {
+	if f.Lends {
+		return readInOneBuffer(ctx, f, offset, decode, take)
+	}
 	var queue []chan *Batch[R]
 	drain := func(keep int) error {
 		for ; len(queue) > keep; queue = queue[1:] {
@@ -76,11 +62,11 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 	}
 	ahead := 2 * min(runtime.GOMAXPROCS(0), 4)
 	for offset < f.size {
-		b, err := f.blockAt(ctx, offset)
+		b, err := f.blockAt(ctx, offset, make([]byte, min(blockSize, f.size-offset)))
 		if err != nil {
 			return errors.Join(err, drain(0))
 		}
-		size := cmp.Or(b.overlong, b.abridged, int64(len(b.text)))
+		size := b.size()
 		if size == 0 {
 			break
 		}
@@ -90,10 +76,10 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 		keep := ahead
 		// A hook's few new lines are not worth a thread, and huge lines are held one at a time.
 		if offset >= f.size || size > longString {
-			done <- decodeBlock(b, decode)
+			done <- new(Batch[R]).decode(b, decode)
 			keep = 0
 		} else {
-			go func() { done <- decodeBlock(b, decode) }()
+			go func() { done <- new(Batch[R]).decode(b, decode) }()
 		}
 		if err := drain(keep); err != nil {
 			return err
@@ -102,12 +88,33 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 	return drain(0)
 }
 
-// blockAt returns the block that starts at offset. It is empty if nothing can be read yet.
-func (f *File) blockAt(ctx context.Context, offset int64) (block, error) {
+// buffers are those of readInOneBuffer, whose caller goes through many files.
+var buffers = sync.Pool{New: func() any { return new([blockSize]byte) }}
+
+func readInOneBuffer[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], take func(*Batch[R])) error {
+	buf := buffers.Get().(*[blockSize]byte)
+	defer buffers.Put(buf)
+	var batch Batch[R]
+	for offset < f.size {
+		b, err := f.blockAt(ctx, offset, buf[:min(blockSize, f.size-offset)])
+		if err != nil || b.size() == 0 {
+			return err
+		}
+		if batch.decode(b, decode).err != nil {
+			return batch.err
+		}
+		take(&batch)
+		offset += b.size()
+	}
+	return nil
+}
+
+// blockAt returns the block that starts at offset, in buf if it fits. It is empty if nothing can be read yet.
+func (f *File) blockAt(ctx context.Context, offset int64, buf []byte) (block, error) {
 	if err := ctx.Err(); err != nil {
 		return block{}, err
 	}
-	buf, err := f.bytesAt(offset, min(blockSize, f.size-offset))
+	buf, err := f.fill(buf, offset)
 	if err != nil || len(buf) == 0 {
 		return block{}, err
 	}
@@ -155,9 +162,10 @@ func (f *File) measureLine(ctx context.Context, offset int64, scratch []byte) (s
 	return size, false, ctx.Err()
 }
 
-// bytesAt returns nothing if the file was cut short after it was opened.
-func (f *File) bytesAt(offset, size int64) ([]byte, error) {
-	buf := make([]byte, size)
+func (f *File) bytesAt(offset, size int64) ([]byte, error) { return f.fill(make([]byte, size), offset) }
+
+// fill returns buf, or nothing if the file was cut short after it was opened.
+func (f *File) fill(buf []byte, offset int64) ([]byte, error) {
 	if n, err := f.data.ReadAt(buf, offset); n < len(buf) {
 		if errors.Is(err, io.EOF) {
 			err = nil
@@ -167,49 +175,5 @@ func (f *File) bytesAt(offset, size int64) ([]byte, error) {
 	return buf, nil
 }
 
-// asString saves a copy of every byte read. The buffer must never be written again.
+// asString saves a copy of every byte read. The buffer must not be written while the text is in use.
 func asString(buf []byte) string { return unsafe.String(unsafe.SliceData(buf), len(buf)) }
-
-func decodeBlock[R any](b block, decode Decoder[R]) (d *Batch[R]) {
-	d = &Batch[R]{}
-	// A panic on another goroutine would end the process with status 2, which a host reads as "block".
-	defer func() {
-		if r := recover(); r != nil {
-			d.err = fmt.Errorf("internal error while decoding a line: %v", r)
-		}
-	}()
-	if b.overlong > 0 {
-		return &Batch[R]{Consumed: b.overlong, Lines: 1, Damaged: 1}
-	}
-	object := make(Object, 0, 32)
-	for text := b.text; text != ""; {
-		line, after, whole := strings.Cut(text, "\n")
-		rest := d.decodeLine(line, &object, decode)
-		if !whole {
-			d.Consumed += int64(len(line) - len(rest))
-			break
-		}
-		if rest != "" {
-			d.Damaged++
-		}
-		d.Consumed += int64(len(line)) + 1
-		d.Lines++
-		text = after
-	}
-	d.Consumed = cmp.Or(b.abridged, d.Consumed)
-	return d
-}
-
-// decodeLine decodes the JSON objects at the start of a line, and returns what is left.
-// Both hosts sometimes write two objects with no newline between.
-func (d *Batch[R]) decodeLine(line string, object *Object, decode Decoder[R]) (rest string) {
-	for {
-		line = strings.TrimPrefix(strings.TrimLeft(line, " \t\r\x00"), "\ufeff")
-		size := object.Scan(line)
-		if size == 0 {
-			return line
-		}
-		d.Records = append(d.Records, decode(*object, Position{d.Lines + 1, d.Consumed}))
-		line = line[size:]
-	}
-}

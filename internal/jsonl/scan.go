@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -8,87 +9,79 @@ import (
 	"sessionhealth/internal/strs"
 )
 
-// This file walks the large values of a line, where a first read spends most of its time.
-// gjson does the rest. It accepts broken JSON, and its validator is a second, slower pass
-// whose recursion a deeply nested line can overflow. This walk checks as it goes.
+// This file walks a line once, which is where a first read spends much of its time, and notes
+// where each value is. gjson does the rest. It would walk a large value again for each level, it
+// accepts broken JSON, and a deeply nested line can overflow the recursion of its validator.
 
-// maxDepth is far beyond any real line.
-const maxDepth = 1000
+const (
+	// maxDepth is far beyond any real line.
+	maxDepth = 1000
+	// maxNodes bounds what is noted below the top level. The rest is walked again if it is needed.
+	maxNodes = 4096
+)
+
+// A node is the place of a value in a text, and that of its key, without the quotes.
+type node struct {
+	key, keyEnd, start, end int32
+	// inside counts the nodes of the values within it, which come next. It is 0 if they were not noted.
+	inside int32
+}
+
+type scanner struct {
+	text  string
+	nodes []node
+}
 
 func skipSpace(s string, i int) int {
-	for i < len(s) && (s[i] == ' ' || s[i] == '\t' || s[i] == '\r' || s[i] == '\n') {
+	for i < len(s) && s[i] <= ' ' && (s[i] == ' ' || s[i] == '\t' || s[i] == '\r' || s[i] == '\n') {
 		i++
 	}
 	return i
 }
 
-// skipValue returns the end of the value that starts at i, or -1 if it is broken or partial.
+// walk notes the values in the object or array at i, and returns its end. If it is broken or
+// partial, walk returns -1, and has noted the values before the fault.
 // What is inside a string is not checked: no damage there can be misread as structure.
-func skipValue(s string, i, depth int) int {
-	if i >= len(s) {
-		return -1
-	}
-	switch s[i] {
-	case '"':
-		return skipString(s, i)
-	case '{', '[':
-		return walk(s, i, depth+1, nil)
-	}
-	end := i
-	for end < len(s) && s[end] > ' ' && s[end] != ',' && s[end] != '}' && s[end] != ']' {
-		end++
-	}
-	switch word := s[i:end]; {
-	case word == "null", word == "true", word == "false", strs.IsNumber(word), word != "" && gjson.Valid(word[:min(len(word), 64)]):
-		return end
-	}
-	return -1
-}
-
-func skipString(s string, i int) int {
-	for {
-		n := strings.IndexByte(s[i+1:], '"')
-		if n < 0 {
-			return -1
-		}
-		i += 1 + n
-		backslashes := 0
-		for s[i-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return i + 1
-		}
-	}
-}
-
-// walk is skipValue for the object or array at i. It gives visit, if set, each raw value.
-func walk(s string, i, depth int, visit func(key, raw string)) int {
+func (sc *scanner) walk(i, depth int) int {
+	s, first, noted := sc.text, len(sc.nodes), true
 	closing := s[i] + ('}' - '{') // the same distance for brackets
 	if i = skipSpace(s, i+1); i < len(s) && s[i] == closing {
 		return i + 1
 	}
 	for depth < maxDepth && i < len(s) {
-		key := ""
+		key, keyEnd := 0, 0
 		if closing == '}' {
-			end := -1
-			if s[i] == '"' {
-				end = skipString(s, i)
-			}
-			if end < 0 {
+			if key = i + 1; s[i] != '"' {
 				return -1
 			}
-			key, i = s[i+1:end-1], skipSpace(s, end)
-			if i == len(s) || s[i] != ':' {
+			if keyEnd = closingQuote(s, key); keyEnd < 0 {
 				return -1
 			}
-			i = skipSpace(s, i+1)
+			if i = skipSpace(s, keyEnd+1); i == len(s) || s[i] != ':' {
+				return -1
+			}
+			if i = skipSpace(s, i+1); i == len(s) {
+				return -1
+			}
 		}
-		end := skipValue(s, i, depth)
-		if end < 0 {
+		own, end := len(sc.nodes), 0
+		sc.nodes = append(sc.nodes, node{})
+		switch s[i] {
+		case '"':
+			end = closingQuote(s, i+1) + 1
+		case '{', '[':
+			end = sc.walk(i, depth+1)
+		default:
+			end = skipWord(s, i)
+		}
+		if end <= 0 {
+			sc.nodes = sc.nodes[:own]
 			return -1
-		} else if visit != nil {
-			visit(key, s[i:end])
+		}
+		n := &sc.nodes[own]
+		n.key, n.keyEnd, n.start, n.end, n.inside = int32(key), int32(keyEnd), int32(i), int32(end), int32(len(sc.nodes)-own-1)
+		if noted = noted && (depth == 0 || len(sc.nodes) <= maxNodes); !noted {
+			sc.nodes = sc.nodes[:first]
 		}
 		if i = skipSpace(s, end); i < len(s) && s[i] == closing {
 			return i + 1
@@ -100,53 +93,43 @@ func walk(s string, i, depth int, visit func(key, raw string)) int {
 	return -1
 }
 
-// Parse is gjson.Parse for a value whose extent is known.
-func Parse(raw string) gjson.Result {
-	switch raw[0] {
-	case '"':
-		return gjson.Result{Type: gjson.String, Raw: raw, Str: unquote(raw)}
-	case '{', '[':
-		return gjson.Result{Type: gjson.JSON, Raw: raw}
+// skipWord returns the end of the number, boolean or null at i, or -1.
+func skipWord(s string, i int) int {
+	end := i
+	for end < len(s) && s[end] > ' ' && s[end] != ',' && s[end] != '}' && s[end] != ']' {
+		end++
 	}
-	return gjson.Parse(raw)
+	switch word := s[i:end]; {
+	case word == "null", word == "true", word == "false", strs.IsNumber(word), word != "" && gjson.Valid(word[:min(len(word), 64)]):
+		return end
+	}
+	return -1
 }
 
-// unquote decodes the escapes that source code is full of, and leaves the others to gjson.
-func unquote(raw string) string {
-	s := raw[1 : len(raw)-1]
-	i := strings.IndexByte(s, '\\')
-	if i < 0 {
-		return s
-	}
-	out := make([]byte, 0, len(s))
-	for ; i >= 0; i = strings.IndexByte(s, '\\') {
-		c := s[i+1]
-		switch c {
-		case 'n':
-			c = '\n'
-		case 't':
-			c = '\t'
-		case 'r':
-			c = '\r'
-		case '"', '\\':
-		default:
-			return gjson.Parse(raw).Str
+// closingQuote returns the place of the quote that ends the string whose text starts at i, or -1.
+func closingQuote(s string, i int) int {
+	for ; ; i++ {
+		// Most strings are keys and ids, which end before a call of IndexByte has paid for itself.
+		found := false
+		for near := min(i+40, len(s)-7); i < near; i += 8 {
+			if quotes := strs.Matches(strs.Eight(s, i), '"'); quotes != 0 {
+				i, found = i+bits.TrailingZeros64(quotes)/8, true
+				break
+			}
 		}
-		out, s = append(append(out, s[:i]...), c), s[i+2:]
-	}
-	return asString(append(out, s...))
-}
-
-// Members visits each member of an object, in one walk.
-func Members(object gjson.Result, visit func(key string, v gjson.Result)) {
-	if object.IsObject() {
-		walk(object.Raw, 0, 0, func(key, raw string) { visit(key, Parse(raw)) })
-	}
-}
-
-// Elements visits each element of an array.
-func Elements(array gjson.Result, visit func(v gjson.Result)) {
-	if array.IsArray() {
-		walk(array.Raw, 0, 0, func(_, raw string) { visit(Parse(raw)) })
+		if !found {
+			n := strings.IndexByte(s[i:], '"')
+			if n < 0 {
+				return -1
+			}
+			i += n
+		}
+		backslashes := 0
+		for s[i-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return i
+		}
 	}
 }

@@ -31,6 +31,10 @@ func Open(path string) (*File, error) {
 // Close closes the file.
 func (f *File) Close() error { return f.lines.Close() }
 
+// Lend makes a read use one core and far less memory. An event and its texts are then good only
+// until emit returns.
+func (f *File) Lend() { f.lines.Lends = true }
+
 // Size returns the number of bytes that there are to read.
 func (f *File) Size() int64 { return f.lines.Size() }
 
@@ -97,13 +101,12 @@ type record struct {
 	host string
 }
 
-func decode(o jsonl.Object, at jsonl.Position) record {
-	r := record{at: at}
+func decode(o jsonl.Object, at jsonl.Position, r *record) {
+	*r = record{Record: host.Record{Events: r.Events[:0]}, at: at}
 	for _, h := range hosts.All {
 		if h.Decode(o, &r.Record) {
 			r.host, r.link = h.Name(), h.Link(o)
 			break
 		}
 	}
-	return r
 }

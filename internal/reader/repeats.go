@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"bytes"
 	"encoding/binary"
 	"time"
 
@@ -46,10 +47,14 @@ func (r *repeats) seen(uuid string, at time.Time) bool {
 }
 
 func holds(ids []byte, id uint32) bool {
-	for ; len(ids) >= 4; ids = ids[4:] {
-		if binary.LittleEndian.Uint32(ids) == id {
-			return true
+	var wanted [4]byte
+	binary.LittleEndian.PutUint32(wanted[:], id)
+	for from := 0; from < len(ids); {
+		i := bytes.Index(ids[from:], wanted[:])
+		if i < 0 || i%4 == 0 {
+			return i >= 0
 		}
+		from += i + 4 - i%4
 	}
 	return false
 }

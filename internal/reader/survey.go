@@ -18,13 +18,13 @@ func (f *File) survey(ctx context.Context, b *branches) (latest int64, err error
 		host.Link
 		offset int64
 	}
-	link := func(o jsonl.Object, at jsonl.Position) line {
+	link := func(o jsonl.Object, at jsonl.Position, l *line) {
 		for _, h := range hosts.All {
-			if l := h.Link(o); l.Kind != 0 {
-				return line{l, at.Offset}
+			if *l = (line{h.Link(o), at.Offset}); l.Kind != 0 {
+				return
 			}
 		}
-		return line{}
+		*l = line{}
 	}
 	t := tree{messages: map[uint64]int64{host.Root: rootOffset}, forks: map[int64]int64{}, last: rootOffset, turnStart: -1}
 	var done int64

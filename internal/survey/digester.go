@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 
 	"sessionhealth/internal/host"
@@ -16,6 +17,9 @@ import (
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/store"
 )
+
+// worthSharing is the size from which one transcript is read on several cores.
+const worthSharing = 64 << 20
 
 // digester brings the digests of many transcripts up to date, on every core.
 type digester struct {
@@ -85,15 +89,21 @@ func (d *digester) digestEach(ctx context.Context, paths []string) {
 		info os.FileInfo
 		*digested
 	}
-	jobs := make(chan job, len(paths))
+	var list []job
 	for _, path := range paths {
 		t := &digested{}
 		d.transcripts[path] = t
 		var info os.FileInfo
 		if info, t.err = os.Stat(path); t.err == nil {
 			d.total += info.Size()
-			jobs <- job{path, info, t}
+			list = append(list, job{path, info, t})
 		}
+	}
+	// The largest go first, so that no core is left with one at the end.
+	slices.SortStableFunc(list, func(a, b job) int { return cmp.Compare(b.info.Size(), a.info.Size()) })
+	jobs := make(chan job, len(list))
+	for _, j := range list {
+		jobs <- j
 	}
 	close(jobs)
 	var workers sync.WaitGroup
@@ -136,6 +146,9 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 		}
 		if folder == nil {
 			folder, t.Cursor = digest.NewFolder(d.Settings), reader.Cursor{}
+		}
+		if file.Size()-t.Cursor.Offset < worthSharing {
+			file.Lend()
 		}
 		err = file.Follow(ctx, &t.Cursor, reader.Reporting(&t.Cursor, advance, folder.Fold))
 		if err == nil {

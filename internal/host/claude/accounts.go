@@ -16,14 +16,14 @@ import (
 // decodeBookkeeping reads the few lines outside the conversation that say what it cost, what it
 // is called, and what is sent with every request.
 func decodeBookkeeping(o jsonl.Object, r *host.Record) {
-	switch o.Get("type").Str {
+	switch o.Member("type").Text() {
 	case "cost-state": // written only when the client exits
 		r.Add(event.Event{Kind: event.KindFigures, Figures: &event.Figures{NanoUSD: host.NanoUSD(o.Get("totalCostUSD"))}})
 		r.Add(event.Event{Kind: event.KindExit})
 	case "custom-title":
-		r.Add(event.Event{Kind: event.KindTitle, Text: o.Get("customTitle").Str})
+		r.Add(event.Event{Kind: event.KindTitle, Text: o.Member("customTitle").Text()})
 	case "ai-title":
-		r.Add(event.Event{Kind: event.KindTitle, Text: o.Get("aiTitle").Str, Source: event.SourceGenerated})
+		r.Add(event.Event{Kind: event.KindTitle, Text: o.Member("aiTitle").Text(), Source: event.SourceGenerated})
 	case "api-request-shape":
 		decodeShape(o.Get("shape"), r)
 	}

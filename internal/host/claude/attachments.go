@@ -13,35 +13,35 @@ import (
 )
 
 func decodeAttachment(e *envelope, r *host.Record) {
-	kind := e.attachment.Get("type").Str
-	ev := event.Event{Kind: event.KindAttachment, Source: kind, Chars: strs.Chars(e.attachment.Raw)}
+	kind := e.attachment.Member("type").Text()
+	ev := event.Event{Kind: event.KindAttachment, Source: kind, Chars: strs.Chars(e.attachment.Raw())}
 	switch kind {
 	case "model":
-		id := e.attachment.Get("identity.modelId").Str
+		id := e.attachment.Member("identity").Member("modelId").Text()
 		r.Add(event.Event{Kind: event.KindModel, Usage: &event.Usage{Host: Name, Model: strings.TrimSuffix(id, largeSuffix), Requested: id}})
 	case "edited_text_file":
-		r.Add(event.Event{Kind: event.KindFileChanged, Text: e.attachment.Get("filename").Str})
+		r.Add(event.Event{Kind: event.KindFileChanged, Text: e.attachment.Member("filename").Text()})
 	case "queued_command": // typed in the middle of a turn
-		text, images := host.PlainText(e.attachment.Get("prompt"))
-		queued := userText(text, e.attachment.Get("origin.kind").Str)
+		text, images := host.TextOf(e.attachment.Member("prompt"))
+		queued := userText(text, e.attachment.Member("origin").Member("kind").Text())
 		queued.ID, queued.Images, queued.Source = e.uuid, images, event.SourceQueued
 		r.Add(queued)
 		return
 	case "deferred_tools_delta", "mcp_instructions_delta":
 		r.Add(event.Event{Kind: event.KindToolsChanged})
 	case "hook_success": // stdout is only recorded; content is what reaches the model
-		ev.Chars = strs.Chars(e.attachment.Get("content").Str)
+		ev.Chars = strs.Chars(e.attachment.Member("content").Text())
 	case "hook_system_message", "hook_non_blocking_error", "hook_cancelled", "prompt_snapshot", "command_permissions":
 		return // never sent to the model
 	}
 	if strings.Contains(kind, "hook") {
-		ev.Source = event.SourceHook + cmp.Or(e.attachment.Get("hookName").Str, e.attachment.Get("hookEvent").Str, kind)
+		ev.Source = event.SourceHook + cmp.Or(e.attachment.Member("hookName").Text(), e.attachment.Member("hookEvent").Text(), kind)
 	}
 	if e.rendered.Exists() {
-		ev.Chars = strs.Chars(e.rendered.Raw)
+		ev.Chars = strs.Chars(e.rendered.Raw())
 	}
 	if ev.Chars > 0 {
-		ev.Loaded = host.Load(partsOf(kind, e.attachment)...)
+		ev.Loaded = host.Load(partsOf(kind, e.attachment.Result())...)
 		r.Add(ev)
 	}
 }

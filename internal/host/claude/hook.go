@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	"sessionhealth/internal/jsonl"
@@ -43,13 +41,11 @@ func (Host) DecodeHook(o jsonl.Object) (event.HookInput, bool) {
 			in.Summary = strings.TrimSuffix(strings.TrimSpace(summary), "</summary>")
 		}
 	case "PostToolBatch":
-		calls := o.Get("tool_calls")
-		reply := "batch " + calls.Get("0.tool_use_id").Str // one batch is one reply
-		jsonl.Elements(calls, func(element gjson.Result) {
-			var call jsonl.Object
-			call.Scan(element.Raw)
-			addCall(&in, reply, call)
-		})
+		calls := o.Member("tool_calls")
+		reply := "batch " + calls.Result().Get("0.tool_use_id").Str // one batch is one reply
+		for call := range calls.Elements() {
+			addCall(&in, reply, jsonl.Object{Value: call})
+		}
 	case "PostToolUse":
 		addCall(&in, "batch "+o.Get("tool_use_id").Str, o)
 	}
@@ -61,7 +57,7 @@ func addCall(in *event.HookInput, reply string, o jsonl.Object) {
 	if !ok {
 		return
 	}
-	call := decodeCall(c.ID, reply, c.Tool, c.Input)
+	call := decodeCall(c.ID, reply, c.Tool, jsonl.Index(c.Input))
 	call.Call.ResolvePaths(in.Cwd)
 	text, images := host.PlainText(c.Response)
 	if c.Response.IsObject() { // PostToolUse gives the tool's own record, not what the model saw

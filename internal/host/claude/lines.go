@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	"sessionhealth/internal/jsonl"
@@ -14,7 +12,7 @@ import (
 
 // Decode implements host.Host.
 func (Host) Decode(o jsonl.Object, r *host.Record) bool {
-	switch o.Get("type").Str {
+	switch o.Member("type").Text() {
 	case "user", "assistant", "attachment", "system":
 	case "queue-operation":
 		decodeQueueOperation(o, r)
@@ -23,15 +21,15 @@ func (Host) Decode(o jsonl.Object, r *host.Record) bool {
 		"ai-title", "custom-title", "summary", "pr-link", "bridge-session", "worktree-state",
 		"agent-name", "atis-latch", "frame-link", "tools-used", "cost-state",
 		"api-request", "api-request-shape", "api-request-blob", "api-request-route", "call-started", "declined-call", "relocated":
-		r.SessionID = o.Get("sessionId").Str
+		r.SessionID = o.Member("sessionId").Text()
 		decodeBookkeeping(o, r)
 		return true // bookkeeping, which never reaches the model
 	default:
 		return false
 	}
 	var e envelope
-	for _, m := range o {
-		e.set(m)
+	for key, m := range o.Members() {
+		e.set(key, m)
 	}
 	r.Time, _ = time.Parse(time.RFC3339, e.timestamp)
 	return e.decode(r)
@@ -44,11 +42,11 @@ type envelope struct {
 	requestedModel, denial, version, tag     string
 	sidechain, meta, summary, apiError       bool
 
-	message, attachment, rendered, origin, compaction, content gjson.Result
+	message, attachment, rendered, origin, compaction, content jsonl.Value
 }
 
-func (e *envelope) set(m jsonl.Member) {
-	switch m.Key {
+func (e *envelope) set(key string, m jsonl.Value) {
+	switch key {
 	case "type":
 		e.kind = m.Text()
 	case "subtype":
@@ -72,29 +70,29 @@ func (e *envelope) set(m jsonl.Member) {
 	case "tag":
 		e.tag = m.Text()
 	case "content":
-		e.content = m.Value()
+		e.content = m
 	case "requestedModel":
 		e.requestedModel = m.Text()
 	case "toolDenialKind":
 		e.denial = m.Text()
 	case "isSidechain":
-		e.sidechain = m.Raw == "true"
+		e.sidechain = m.Raw() == "true"
 	case "isApiErrorMessage":
-		e.apiError = m.Raw == "true"
+		e.apiError = m.Raw() == "true"
 	case "isMeta":
-		e.meta = m.Raw == "true"
+		e.meta = m.Raw() == "true"
 	case "isCompactSummary":
-		e.summary = m.Raw == "true"
+		e.summary = m.Raw() == "true"
 	case "message":
-		e.message = m.Value()
+		e.message = m
 	case "attachment":
-		e.attachment = m.Value()
+		e.attachment = m
 	case "rendered":
-		e.rendered = m.Value()
+		e.rendered = m
 	case "origin":
-		e.origin = m.Value()
+		e.origin = m
 	case "compactMetadata":
-		e.compaction = m.Value()
+		e.compaction = m
 	}
 }
 
@@ -115,7 +113,7 @@ func (e *envelope) decode(r *host.Record) bool {
 	case e.subtype == "compact_boundary":
 		r.Add(event.Event{Kind: event.KindCompaction, ID: e.uuid + e.timestamp, Source: e.compaction.Get("trigger").Str, Tokens: host.Count(e.compaction.Get("preTokens"))})
 	case e.tag == "auto_compact_window":
-		if window := announcedWindow(e.content.Str); window > 0 {
+		if window := announcedWindow(e.content.Text()); window > 0 {
 			r.Add(event.Event{Kind: event.KindCompactWindow, Tokens: window})
 		}
 	case e.subtype == "microcompact_boundary":
@@ -130,7 +128,7 @@ func (e *envelope) decode(r *host.Record) bool {
 
 // reportsNoUsage tells a reply whose provider left the counts at nothing from one whose counts
 // are in a form that we do not know.
-func reportsNoUsage(message gjson.Result) bool {
+func reportsNoUsage(message jsonl.Value) bool {
 	usage := message.Get("usage")
 	return usage.Get("input_tokens").Exists() || usage.Raw == "null" || usage.Raw == "{}"
 }
@@ -138,47 +136,42 @@ func reportsNoUsage(message gjson.Result) bool {
 // contentBlock is one element of a message's content.
 type contentBlock struct {
 	kind, id, name, text string
-	input, content       gjson.Result
+	input, content       jsonl.Value
 	isError              bool
 }
 
-func eachBlock(content gjson.Result, visit func(contentBlock)) {
-	if content.Type == gjson.String {
-		visit(contentBlock{kind: "text", text: content.Str})
+func eachBlock(content jsonl.Value, visit func(contentBlock)) {
+	if content.IsString() {
+		visit(contentBlock{kind: "text", text: content.Text()})
 	}
-	jsonl.Elements(content, func(element gjson.Result) {
+	for element := range content.Elements() {
 		var b contentBlock
-		jsonl.Members(element, func(key string, v gjson.Result) {
+		for key, v := range element.Members() {
 			switch key {
 			case "type":
-				b.kind = v.Str
+				b.kind = v.Text()
 			case "id", "tool_use_id":
-				b.id = v.Str
+				b.id = v.Text()
 			case "name":
-				b.name = v.Str
+				b.name = v.Text()
 			case "text", "thinking":
-				b.text = v.Str
+				b.text = v.Text()
 			case "input":
 				b.input = v
 			case "content":
 				b.content = v
 			case "is_error":
-				b.isError = v.Bool()
+				b.isError = v.Result().Bool()
 			}
-		})
+		}
 		visit(b)
-	})
+	}
 }
 
 func decodeUser(e *envelope, r *host.Record) {
 	var texts []string
 	images := 0
-	var content gjson.Result
-	jsonl.Members(e.message, func(key string, v gjson.Result) {
-		if key == "content" {
-			content = v
-		}
-	})
+	content := e.message.Member("content")
 	eachBlock(content, func(b contentBlock) {
 		switch b.kind {
 		case "text":
@@ -186,7 +179,7 @@ func decodeUser(e *envelope, r *host.Record) {
 		case "image":
 			images++
 		case "tool_result":
-			text, images := host.PlainText(b.content)
+			text, images := host.TextOf(b.content)
 			outcome := successOutcome(text)
 			if e.denial != "" {
 				outcome = event.OutcomeBlocked
@@ -200,7 +193,7 @@ func decodeUser(e *envelope, r *host.Record) {
 	if len(texts)+images == 0 {
 		return
 	}
-	ev := userText(strings.Join(texts, "\n"), e.origin.Get("kind").Str)
+	ev := userText(strings.Join(texts, "\n"), e.origin.Member("kind").Text())
 	switch {
 	case e.summary:
 		ev = event.Event{Kind: event.KindInjected, Source: event.SourceSummary, Text: strings.Join(texts, "\n"), Chars: ev.Chars}

@@ -15,34 +15,34 @@ import (
 func (Host) Link(o jsonl.Object) (l host.Link) {
 	var kind, message, session, about string
 	var aside, compaction, summary bool
-	for _, m := range o {
-		switch m.Key {
+	for key, m := range o.Members() {
+		switch key {
 		case "uuid":
-			l.ID = event.Hash(m.Raw)
+			l.ID = event.Hash(m.Raw())
 		case "parentUuid":
-			if m.Raw != "null" {
-				l.Parent = event.Hash(m.Raw)
+			if m.Raw() != "null" {
+				l.Parent = event.Hash(m.Raw())
 			} else if l.Parent == 0 {
 				l.Parent = host.Root
 			}
 		case "logicalParentUuid":
-			l.Parent = event.Hash(m.Raw)
+			l.Parent = event.Hash(m.Raw())
 		case "type":
-			kind = m.Raw
+			kind = m.Raw()
 		case "subtype":
-			compaction = m.Raw == `"compact_boundary"`
+			compaction = m.Raw() == `"compact_boundary"`
 		case "message":
-			message = m.Raw
+			message = m.Raw()
 		case "compactMetadata":
-			about = m.Raw
+			about = m.Raw()
 		case "sessionId":
-			session = m.Raw
+			session = m.Raw()
 		case "isMeta":
-			aside = m.Raw == "true"
+			aside = m.Raw() == "true"
 		case "isCompactSummary":
-			summary = m.Raw == "true"
+			summary = m.Raw() == "true"
 		case "isSidechain":
-			if m.Raw == "true" {
+			if m.Raw() == "true" {
 				return host.Link{}
 			}
 		}

@@ -3,8 +3,6 @@ package claude
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	"sessionhealth/internal/jsonl"
@@ -12,9 +10,9 @@ import (
 	"sessionhealth/internal/strs"
 )
 
-func decodeCall(id, reply, tool string, input gjson.Result) event.Event {
+func decodeCall(id, reply, tool string, input jsonl.Value) event.Event {
 	a := host.ReadArguments(tool, input)
-	e := host.NewCall(id, reply, tool, a, input.Raw)
+	e := host.NewCall(id, reply, tool, a, input.Raw())
 	c := e.Call
 	c.PlanFile = strs.ContainsAny(a.Path, "/.claude/plans/", `\.claude\plans\`)
 	switch tool {
@@ -26,9 +24,9 @@ func decodeCall(id, reply, tool string, input gjson.Result) event.Event {
 	case "Grep", "Glob", "LS":
 		c.Action = event.ActionSearch
 	case "Edit", "MultiEdit", "NotebookEdit":
-		c.Action, c.Changes = event.ActionEdit, changesIn(input)
+		c.Action, c.Changes = event.ActionEdit, changesIn(a, input)
 	case "Write":
-		c.Action, c.Changes = event.ActionWrite, changesIn(input)
+		c.Action, c.Changes = event.ActionWrite, changesIn(a, input)
 	case "Bash", "PowerShell":
 		shell.Describe(c, a.Command)
 	case "WebFetch", "WebSearch":
@@ -45,7 +43,7 @@ func decodeCall(id, reply, tool string, input gjson.Result) event.Event {
 		c.Action, c.Tasks = event.ActionSetTasks, host.TaskList(input.Get("todos"), "content")
 	case "TaskCreate", "TaskUpdate":
 		c.Action = event.ActionUpdateTask
-		c.Tasks = []event.Task{{ID: input.Get("taskId").String(), Title: input.Get("subject").Str, Done: host.TaskDone(input)}}
+		c.Tasks = []event.Task{{ID: input.Get("taskId").String(), Title: input.Get("subject").Str, Done: host.TaskDone(input.Result())}}
 	case "BashOutput", "TaskOutput", "AgentOutput", "TaskList", "TaskGet", "ListAgents", "Monitor":
 		c.Traits = event.TraitPoll
 	case "ToolSearch": // how the agent loads a tool that the host deferred
@@ -57,20 +55,12 @@ func decodeCall(id, reply, tool string, input gjson.Result) event.Event {
 }
 
 // changesIn returns the texts of an edit, of a list of edits, or of a write.
-func changesIn(input gjson.Result) (changes []event.Change) {
-	var c event.Change
-	jsonl.Members(input, func(key string, v gjson.Result) {
-		switch key {
-		case "old_string":
-			c.Old = v.Str
-		case "new_string", "new_source", "content":
-			c.New = v.Str
-		case "edits":
-			jsonl.Elements(v, func(edit gjson.Result) { changes = append(changes, changesIn(edit)...) })
-		}
-	})
-	if c != (event.Change{}) {
-		changes = append(changes, c)
+func changesIn(a host.Arguments, input jsonl.Value) (changes []event.Change) {
+	for edit := range input.Member("edits").Elements() {
+		changes = append(changes, changesIn(host.ReadArguments("", edit), edit)...)
+	}
+	if a.Change != (event.Change{}) {
+		changes = append(changes, a.Change)
 	}
 	return changes
 }

@@ -2,9 +2,9 @@ package claude
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
@@ -15,13 +15,13 @@ import (
 // One reply spans several lines, each repeating its id and its usage.
 func decodeReply(e *envelope, r *host.Record) {
 	var id, model string
-	var content, usage, diagnostics gjson.Result
-	jsonl.Members(e.message, func(key string, v gjson.Result) {
+	var content, usage, diagnostics jsonl.Value
+	for key, v := range e.message.Members() {
 		switch key {
 		case "id":
-			id = v.Str
+			id = v.Text()
 		case "model":
-			model = v.Str
+			model = v.Text()
 		case "content":
 			content = v
 		case "usage":
@@ -29,9 +29,9 @@ func decodeReply(e *envelope, r *host.Record) {
 		case "diagnostics":
 			diagnostics = v
 		}
-	})
+	}
 	if model == "<synthetic>" {
-		if strings.Contains(strings.ToLower(content.Raw), "prompt is too long") {
+		if strings.Contains(strings.ToLower(content.Raw()), "prompt is too long") {
 			r.Add(event.Event{Kind: event.KindRefusal})
 		}
 		if e.apiError {
@@ -40,7 +40,7 @@ func decodeReply(e *envelope, r *host.Record) {
 		return
 	}
 	id = cmp.Or(id, e.uuid, e.timestamp)
-	r.Events = make([]event.Event, 0, 2)
+	r.Events = slices.Grow(r.Events, 2)
 	if u := decodeUsage(usage); u.Context() > 0 {
 		u.Host, u.Model, u.Requested, u.Missed = Name, model, e.requestedModel, missedFor(diagnostics)
 		r.Add(event.Event{Kind: event.KindUsage, Reply: id, Usage: u})
@@ -64,27 +64,27 @@ func decodeReply(e *envelope, r *host.Record) {
 
 // decodeUsage reads a reply's usage. With several iterations, each was a request of its own: the
 // last message is the context, and the top level is a sum that leaves out an advisor's.
-func decodeUsage(usage gjson.Result) *event.Usage {
+func decodeUsage(usage jsonl.Value) *event.Usage {
 	u := &event.Usage{Speed: event.SpeedStandard}
-	var steps []gjson.Result
-	jsonl.Members(usage, func(key string, v gjson.Result) {
+	var steps []jsonl.Value
+	for key, v := range usage.Members() {
 		switch key {
 		case "speed":
-			if v.Str == "fast" {
+			if v.Text() == "fast" {
 				u.Speed = event.SpeedFast
 			}
 		case "inference_geo":
-			u.Regional = v.Str == "us"
+			u.Regional = v.Text() == "us"
 		case "server_tool_use":
-			u.Searches = host.Count(v.Get("web_search_requests"))
+			u.Searches = count(v.Member("web_search_requests"))
 		case "iterations":
-			jsonl.Elements(v, func(step gjson.Result) { steps = append(steps, step) })
+			steps = slices.AppendSeq(steps, v.Elements())
 		default:
 			setCount(u, key, v)
 		}
-	})
+	}
 	last := len(steps) - 1
-	for last >= 0 && steps[last].Get("type").Str != "message" {
+	for last >= 0 && steps[last].Member("type").Text() != "message" {
 		last--
 	}
 	if last < 0 {
@@ -93,7 +93,9 @@ func decodeUsage(usage gjson.Result) *event.Usage {
 	whole := *u
 	for i, step := range steps {
 		request := &event.Usage{Speed: whole.Speed, Regional: whole.Regional}
-		jsonl.Members(step, func(key string, v gjson.Result) { setCount(request, key, v) })
+		for key, v := range step.Members() {
+			setCount(request, key, v)
+		}
 		if i == last {
 			request.Searches, request.Also = whole.Searches, u.Also
 			if len(steps) == 1 { // some clients leave this out of the iteration
@@ -110,23 +112,32 @@ func decodeUsage(usage gjson.Result) *event.Usage {
 	return u
 }
 
-func setCount(u *event.Usage, key string, v gjson.Result) {
+func setCount(u *event.Usage, key string, v jsonl.Value) {
 	switch key {
 	case "input_tokens":
-		u.Input = host.Count(v)
+		u.Input = count(v)
 	case "cache_read_input_tokens":
-		u.CacheRead = host.Count(v)
+		u.CacheRead = count(v)
 	case "cache_creation_input_tokens":
-		u.CacheCreation = host.Count(v)
+		u.CacheCreation = count(v)
 	case "cache_creation":
-		u.CacheCreation1h = host.Count(v.Get("ephemeral_1h_input_tokens"))
+		u.CacheCreation1h = count(v.Member("ephemeral_1h_input_tokens"))
 	case "output_tokens":
-		u.Output = host.Count(v)
+		u.Output = count(v)
 	}
 }
 
-func missedFor(diagnostics gjson.Result) event.Missed {
-	switch diagnostics.Get("cache_miss_reason.type").Str {
+// count is host.Count with no detour through a floating-point number, as every reply has a dozen.
+func count(v jsonl.Value) int {
+	if raw := v.Raw(); len(raw) <= 8 && strs.IsNumber(raw) {
+		n, _ := strconv.Atoi(raw)
+		return n
+	}
+	return host.Count(v.Result())
+}
+
+func missedFor(diagnostics jsonl.Value) event.Missed {
+	switch diagnostics.Member("cache_miss_reason").Member("type").Text() {
 	case "tools_changed":
 		return event.MissedForTools
 	case "system_changed", "messages_changed":
@@ -137,8 +148,8 @@ func missedFor(diagnostics gjson.Result) event.Missed {
 
 // decodeFailure reads the message that the client writes in place of a reply when it gives up.
 // Its error field says rate_limit for a passing 429 too, so only the text tells a usage limit.
-func decodeFailure(content gjson.Result) event.Event {
-	text, _ := host.PlainText(content)
+func decodeFailure(content jsonl.Value) event.Event {
+	text, _ := host.TextOf(content)
 	e := event.Event{Kind: event.KindFailure, Text: host.ErrorText(text)}
 	lower := strings.ToLower(e.Text)
 	if strs.ContainsAny(lower, "hit your", "reached your", "limit reached", "out of extra usage") && !strs.ContainsAny(lower, "context", "rate limit") {

@@ -16,7 +16,7 @@ import (
 // Link implements host.Host. Older clients stay in one file when the person goes back, and write
 // how many turns were dropped.
 func (Host) Link(o jsonl.Object) host.Link {
-	if o.Get("type").Str != "event_msg" {
+	if o.Member("type").Text() != "event_msg" {
 		return host.Link{}
 	}
 	switch p := o.Get("payload"); p.Get("type").Str {

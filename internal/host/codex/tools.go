@@ -7,12 +7,13 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/jsonl"
 	"sessionhealth/internal/shell"
 )
 
 func decodeCall(id, tool, raw string) event.Event {
 	input := gjson.Parse(raw)
-	a := host.ReadArguments(tool, input)
+	a := host.ReadArguments(tool, jsonl.Index(input))
 	if !input.IsObject() { // a patch or a script
 		a.Digest = event.Hash(tool, raw)
 	}

@@ -66,11 +66,11 @@ type call struct {
 func NewFolder(settings *config.Settings) *Folder {
 	return &Folder{
 		d: Digest{Turns: []Turn{{Line: 1}}}, settings: settings, bill: cost.Bill{Prices: settings.Prices},
-		watched: detect.Session{State: detect.NewState(&settings.Thresholds), Settings: settings},
+		watched: detect.Session{State: detect.NewPatternState(&settings.Thresholds), Settings: settings},
 	}
 }
 
-// Fold takes in the next event.
+// Fold takes in the next event, and keeps none of its memory.
 func (f *Folder) Fold(e *event.Event) {
 	if e.Kind == event.KindRestart {
 		*f = *NewFolder(f.settings)
@@ -95,7 +95,7 @@ func (f *Folder) Fold(e *event.Event) {
 			f.at.TurnID = event.Hash(e.ID)
 		}
 	case event.KindText:
-		f.lastWords, f.at.Checks.Claimed = e.Text, false
+		f.lastWords, f.at.Checks.Claimed = strings.Clone(e.Text[:min(len(e.Text), wording.ProseLimit)]), false
 	case event.KindCall:
 		f.foldCall(e)
 	case event.KindResult:
@@ -145,7 +145,7 @@ func (f *Folder) foldCall(e *event.Event) {
 	c := e.Call
 	f.lastWords, f.at.Checks.Claimed = "", false
 	f.noteUse(c)
-	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: c.Command}
+	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: strings.Clone(c.Command)}
 	f.at.FirstCall = cmp.Or(f.at.FirstCall, open.ID)
 	if c.Check != nil {
 		open.Check = *c.Check
