@@ -45,6 +45,9 @@ func Rules() (rules []config.Rule) {
 // Findings returns what holds in the recent calls and prompts: strong before weak, going
 // on before ended, and then the latest first.
 func (s Session) Findings() []Finding {
+	if s.State.onlyTrouble {
+		return pattern.FindTrouble(s.State.tracker.History, &s.State.saved.Evidence, s.State.memories, s.Settings)
+	}
 	return pattern.Find(s.State.tracker.History, &s.State.saved.Evidence, s.State.memories, s.Settings, s.gauge().Window().Tokens)
 }
 

@@ -27,8 +27,8 @@ type State struct {
 	memories pattern.Memories
 	// step is the event that is being folded. It is kept here to spare an allocation for each.
 	step pattern.Step
-	// patternsOnly is set if the parts that no pattern looks at are left empty.
-	patternsOnly bool
+	// onlyTrouble is set if the parts that no pattern looks at are left empty.
+	onlyTrouble bool
 }
 
 // saved holds each part's own state. Only that part writes it.
@@ -50,10 +50,10 @@ func NewState(t *config.Thresholds) *State {
 	return s
 }
 
-// NewPatternState is NewState for a caller that will ask for Findings and nothing else. It folds
-// much faster, as it does not follow the work, the cost or how the turn ended.
-func NewPatternState(t *config.Thresholds) *State {
-	s := &State{memories: pattern.NewMemories(), patternsOnly: true}
+// NewTroubleState is NewState for a caller that will ask for nothing but the Findings that are
+// Trouble. It folds much faster, as it does not follow the work, the cost or how the turn ended.
+func NewTroubleState(t *config.Thresholds) *State {
+	s := &State{memories: pattern.NewMemories(), onlyTrouble: true}
 	s.tracker = track.New(&s.saved.History, t, &s.saved.Evidence)
 	return s
 }
@@ -61,8 +61,8 @@ func NewPatternState(t *config.Thresholds) *State {
 // Shape is equal for states that can stand in for each other: it covers the format and
 // the settings that the fold uses.
 func (s *State) Shape() string {
-	if s.patternsOnly {
-		return fmt.Sprint(stateVersion, " patterns ", s.tracker.Shape())
+	if s.onlyTrouble {
+		return fmt.Sprint(stateVersion, " trouble ", s.tracker.Shape())
 	}
 	return fmt.Sprint(stateVersion, " ", s.tracker.Shape())
 }
@@ -142,7 +142,7 @@ func (s *State) Fold(e *event.Event) {
 	}
 	s.saved.Context.Fold(e)
 	s.memories.Fold(&s.step)
-	if !s.patternsOnly {
+	if !s.onlyTrouble {
 		s.saved.Work.Fold(e)
 		s.saved.Meter.Fold(e)
 		s.saved.Ending.Fold(e)
@@ -154,7 +154,7 @@ func (s *State) foldPrompt(e *event.Event) (isNew bool) {
 	if !isNew {
 		return false
 	}
-	if !s.patternsOnly {
+	if !s.onlyTrouble {
 		s.saved.Work.FoldPrompt(s.tracker.History, e, typed)
 	}
 	if e.Source != event.SourceQueued {
@@ -168,7 +168,7 @@ func (s *State) foldText(e *event.Event) {
 		s.step.Message, s.step.Claim = m, wording.ReadClaim(m)
 		s.tracker.FoldText(m, s.step.Claim)
 		s.saved.Evidence.FoldText(m)
-		if !s.patternsOnly {
+		if !s.onlyTrouble {
 			s.saved.Work.FoldText(s.tracker.History, m, e.Line)
 		}
 	}

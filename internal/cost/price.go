@@ -115,8 +115,8 @@ func (p Prices) at(rate Rate) (config.Price, bool) {
 // own prefers the model's exact id to another spelling of it, and of those takes the first in
 // the alphabet, so that the answer never depends on the order of a map.
 func (p Prices) own(model string) (price config.Price, found bool) {
-	if price, found = p[model]; found {
-		return price, true
+	if price, found = p[model]; found || len(p) == 0 {
+		return price, found
 	}
 	best := ""
 	for name := range p {

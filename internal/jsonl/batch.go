@@ -14,7 +14,7 @@ type Batch[R any] struct {
 	Consumed       int64
 	Lines, Damaged int
 	err            error
-	object         Object
+	line           document
 }
 
 // Position is where an object is within its batch: on which line, from 1, and where that starts.
@@ -29,7 +29,7 @@ type Decoder[R any] func(o Object, at Position, r *R)
 
 // decode replaces the batch with what a block holds, and returns it.
 func (d *Batch[R]) decode(b block, decode Decoder[R]) (decoded *Batch[R]) {
-	*d = Batch[R]{Records: d.Records[:0], object: d.object}
+	*d = Batch[R]{Records: d.Records[:0], line: d.line}
 	// A panic on another goroutine would end the process with status 2, which a host reads as "block".
 	defer func() {
 		if r := recover(); r != nil {
@@ -65,13 +65,13 @@ func (d *Batch[R]) decodeLine(line string, decode Decoder[R]) (rest string) {
 		if line != "" && line[0] != '{' {
 			line = strings.TrimPrefix(strings.TrimLeft(line, " \t\r\x00"), "\ufeff")
 		}
-		size := d.object.Scan(line)
+		size := d.line.scan(line)
 		if size == 0 {
 			return line
 		}
 		n := len(d.Records)
 		d.Records = slices.Grow(d.Records, 1)[:n+1]
-		decode(d.object, Position{d.Lines + 1, d.Consumed}, &d.Records[n])
+		decode(Object{Value{doc: &d.line}}, Position{d.Lines + 1, d.Consumed}, &d.Records[n])
 		line = line[size:]
 	}
 }

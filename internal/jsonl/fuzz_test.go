@@ -53,7 +53,7 @@ func TestWhatIsTooLargeToNoteIsWalkedAgain(t *testing.T) {
 	line := `{"a":{"list":[` + strings.Repeat(`{"n":[1,2]},`, maxNodes) + `"last"],"b":"x"},"c":{"d":true}}`
 	var o Object
 	want(t, o.Scan(line), len(line))
-	want(t, len(o.nodes) <= maxNodes, true)
+	want(t, len(o.doc.nodes) <= maxNodes, true)
 	wantSameTree(t, o.Value, gjson.Parse(line))
 }
 

@@ -8,7 +8,6 @@ import (
 	"io"
 	"runtime"
 	"strings"
-	"sync"
 	"unsafe"
 )
 
@@ -47,7 +46,7 @@ func ReadLine[R any](ctx context.Context, f *File, offset int64, decode Decoder[
 // If ctx ends first, Read returns its error, and the batches taken so far end at a line's end.
 func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], take func(*Batch[R])) error {
 	if f.Lends {
-		return readInOneBuffer(ctx, f, offset, decode, take)
+		return readLent(ctx, f, offset, decode, take)
 	}
 	var queue []chan *Batch[R]
 	drain := func(keep int) error {
@@ -86,27 +85,6 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 		}
 	}
 	return drain(0)
-}
-
-// buffers are those of readInOneBuffer, whose caller goes through many files.
-var buffers = sync.Pool{New: func() any { return new([blockSize]byte) }}
-
-func readInOneBuffer[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], take func(*Batch[R])) error {
-	buf := buffers.Get().(*[blockSize]byte)
-	defer buffers.Put(buf)
-	var batch Batch[R]
-	for offset < f.size {
-		b, err := f.blockAt(ctx, offset, buf[:min(blockSize, f.size-offset)])
-		if err != nil || b.size() == 0 {
-			return err
-		}
-		if batch.decode(b, decode).err != nil {
-			return batch.err
-		}
-		take(&batch)
-		offset += b.size()
-	}
-	return nil
 }
 
 // blockAt returns the block that starts at offset, in buf if it fits. It is empty if nothing can be read yet.

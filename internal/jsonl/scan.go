@@ -27,9 +27,23 @@ type node struct {
 	inside int32
 }
 
-type scanner struct {
+// A document is a text and its nodes, of which the first is for all of it.
+type document struct {
 	text  string
 	nodes []node
+	// spare is room for the strings that have escapes.
+	spare []byte
+}
+
+// scan replaces the document with the object at the start of s, and returns its size or 0.
+func (d *document) scan(s string) int {
+	if s == "" || s[0] != '{' {
+		return 0
+	}
+	d.text, d.nodes = s, append(d.nodes[:0], node{})
+	end := max(d.walk(0, 0), 0)
+	d.nodes[0] = node{end: int32(end), inside: int32(len(d.nodes) - 1)}
+	return end
 }
 
 func skipSpace(s string, i int) int {
@@ -42,8 +56,8 @@ func skipSpace(s string, i int) int {
 // walk notes the values in the object or array at i, and returns its end. If it is broken or
 // partial, walk returns -1, and has noted the values before the fault.
 // What is inside a string is not checked: no damage there can be misread as structure.
-func (sc *scanner) walk(i, depth int) int {
-	s, first, noted := sc.text, len(sc.nodes), true
+func (d *document) walk(i, depth int) int {
+	s, first, noted := d.text, len(d.nodes), true
 	closing := s[i] + ('}' - '{') // the same distance for brackets
 	if i = skipSpace(s, i+1); i < len(s) && s[i] == closing {
 		return i + 1
@@ -64,24 +78,24 @@ func (sc *scanner) walk(i, depth int) int {
 				return -1
 			}
 		}
-		own, end := len(sc.nodes), 0
-		sc.nodes = append(sc.nodes, node{})
+		own, end := len(d.nodes), 0
+		d.nodes = append(d.nodes, node{})
 		switch s[i] {
 		case '"':
 			end = closingQuote(s, i+1) + 1
 		case '{', '[':
-			end = sc.walk(i, depth+1)
+			end = d.walk(i, depth+1)
 		default:
 			end = skipWord(s, i)
 		}
 		if end <= 0 {
-			sc.nodes = sc.nodes[:own]
+			d.nodes = d.nodes[:own]
 			return -1
 		}
-		n := &sc.nodes[own]
-		n.key, n.keyEnd, n.start, n.end, n.inside = int32(key), int32(keyEnd), int32(i), int32(end), int32(len(sc.nodes)-own-1)
-		if noted = noted && (depth == 0 || len(sc.nodes) <= maxNodes); !noted {
-			sc.nodes = sc.nodes[:first]
+		n := &d.nodes[own]
+		n.key, n.keyEnd, n.start, n.end, n.inside = int32(key), int32(keyEnd), int32(i), int32(end), int32(len(d.nodes)-own-1)
+		if noted = noted && (depth == 0 || len(d.nodes) <= maxNodes); !noted {
+			d.nodes = d.nodes[:first]
 		}
 		if i = skipSpace(s, end); i < len(s) && s[i] == closing {
 			return i + 1

@@ -1,9 +1,11 @@
 package jsonl
 
 import (
-	"encoding/binary"
 	"math/bits"
+	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -13,35 +15,56 @@ import (
 // escapes gives what a backslash and one character stand for.
 var escapes = [256]byte{'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}
 
+// stride is how many bytes are searched for backslashes, and copied, at once.
+const stride = 64
+
 // unquote decodes the escapes that source code is full of, and leaves the others to gjson.
-func unquote(raw string) string {
+func (d *document) unquote(raw string) string {
 	s := raw[1 : len(raw)-1]
-	i := strings.IndexByte(s, '\\')
-	if i < 0 {
+	if strings.IndexByte(s, '\\') < 0 {
 		return s
 	}
-	out := make([]byte, len(s))
-	size := copy(out, s[:i])
-	for i < len(s) {
-		if s[i] == '\\' {
-			if out[size] = escapes[s[i+1]]; out[size] == 0 {
+	out := d.spare
+	if len(out) < len(s)+stride {
+		out = make([]byte, len(s)+stride)
+	}
+	from, size := 0, 0
+	for from < len(s) {
+		start := from
+		for backslashes := strs.Places(s[start:], '\\'); backslashes != 0; backslashes &= backslashes - 1 {
+			at := start + bits.TrailingZeros64(backslashes)
+			if at < from { // it was escaped itself
+				continue
+			}
+			// A fixed size is quicker to copy than the right one, and the surplus is written over.
+			if from+stride <= len(s) {
+				*(*[stride]byte)(out[size:]) = [stride]byte([]byte(s[from : from+stride]))
+			} else {
+				copy(out[size:], s[from:at])
+			}
+			size += at - from
+			if out[size] = escapes[s[at+1]]; out[size] != 0 {
+				from, size = at+2, size+1
+			} else if r, ok := escapedRune(s[at:]); ok {
+				from, size = at+len(`\u0000`), size+utf8.EncodeRune(out[size:], r)
+			} else {
 				return gjson.Parse(raw).Str
 			}
-			i, size = i+2, size+1
-		} else if i+8 > len(s) {
-			out[size] = s[i]
-			i, size = i+1, size+1
 		}
-		// The escapes are a few words apart, so copy eight bytes at a time, and keep those before the next.
-		for ; i+8 <= len(s); i, size = i+8, size+8 {
-			eight := strs.Eight(s, i)
-			binary.LittleEndian.PutUint64(out[size:], eight)
-			if backslashes := strs.Matches(eight, '\\'); backslashes != 0 {
-				plain := bits.TrailingZeros64(backslashes) / 8
-				i, size = i+plain, size+plain
-				break
-			}
-		}
+		end := max(min(start+stride, len(s)), from)
+		from, size = end, size+copy(out[size:], s[from:end])
+	}
+	if len(d.spare) >= len(s)+stride {
+		d.spare = d.spare[size:]
 	}
 	return asString(out[:size])
+}
+
+// escapedRune reads an escape such as \u001b, unless it is half of a pair.
+func escapedRune(s string) (rune, bool) {
+	if len(s) < len(`\u0000`) || s[1] != 'u' {
+		return 0, false
+	}
+	code, err := strconv.ParseUint(s[2:6], 16, 16)
+	return rune(code), err == nil && !utf16.IsSurrogate(rune(code))
 }

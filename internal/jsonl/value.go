@@ -9,38 +9,38 @@ import (
 // Value is a JSON value that has been checked, with the places of the values in it, and that has not
 // been decoded yet. The zero Value stands for one that is not there.
 type Value struct {
-	text string
-	// nodes starts with its own.
-	nodes []node
+	doc *document
+	at  int
 }
 
 // Index returns the Value of a result. Of a broken object or array it keeps what precedes the fault.
 func Index(r gjson.Result) Value {
-	if r.Raw == "" {
+	if r.Raw == "" || r.Type == gjson.String && closingQuote(r.Raw, 1) != len(r.Raw)-1 {
 		return Value{}
 	}
-	sc := scanner{r.Raw, append(make([]node, 0, 8), node{end: int32(len(r.Raw))})}
+	d := &document{text: r.Raw, nodes: make([]node, 1, 8)}
 	if r.IsObject() || r.IsArray() {
-		sc.walk(0, 0)
-	} else if r.Type == gjson.String && closingQuote(r.Raw, 1) != len(r.Raw)-1 {
-		return Value{}
+		d.walk(0, 0)
 	}
-	sc.nodes[0].inside = int32(len(sc.nodes) - 1)
-	return Value(sc)
+	d.nodes[0] = node{end: int32(len(r.Raw)), inside: int32(len(d.nodes) - 1)}
+	return Value{doc: d}
 }
 
 // Raw returns the value as it is written.
 func (v Value) Raw() string {
-	if len(v.nodes) == 0 {
+	if v.doc == nil {
 		return ""
 	}
-	return v.text[v.nodes[0].start:v.nodes[0].end]
+	n := &v.doc.nodes[v.at]
+	return v.doc.text[n.start:n.end]
 }
 
-func (v Value) startsWith(c byte) bool { return len(v.nodes) > 0 && v.text[v.nodes[0].start] == c }
+func (v Value) startsWith(c byte) bool {
+	return v.doc != nil && v.doc.text[v.doc.nodes[v.at].start] == c
+}
 
 // Exists reports whether the value is there.
-func (v Value) Exists() bool { return len(v.nodes) > 0 }
+func (v Value) Exists() bool { return v.doc != nil }
 
 // IsString reports whether the value is a string.
 func (v Value) IsString() bool { return v.startsWith('"') }
@@ -53,39 +53,46 @@ func (v Value) IsArray() bool { return v.startsWith('[') }
 
 // Text returns the value if it is a string.
 func (v Value) Text() string {
-	if !v.IsString() {
-		return ""
+	if raw := v.Raw(); raw != "" && raw[0] == '"' {
+		return v.doc.unquote(raw)
 	}
-	return unquote(v.Raw())
+	return ""
 }
 
 // Result decodes the value.
 func (v Value) Result() gjson.Result {
-	switch {
-	case v.IsString():
-		return gjson.Result{Type: gjson.String, Raw: v.Raw(), Str: v.Text()}
-	case v.IsObject(), v.IsArray():
-		return gjson.Result{Type: gjson.JSON, Raw: v.Raw()}
+	switch raw := v.Raw(); {
+	case raw == "":
+		return gjson.Result{}
+	case raw[0] == '"':
+		return gjson.Result{Type: gjson.String, Raw: raw, Str: v.doc.unquote(raw)}
+	case raw[0] == '{', raw[0] == '[':
+		return gjson.Result{Type: gjson.JSON, Raw: raw}
+	default:
+		return gjson.Parse(raw)
 	}
-	return gjson.Parse(v.Raw())
 }
 
-// inside returns the values within one that starts with an opening bracket or brace.
-func (v Value) inside(opening byte) Value {
-	switch {
-	case !v.startsWith(opening):
-		return Value{}
-	case v.nodes[0].inside == 0 && len(v.Raw()) > len("{}"):
+// inside returns the nodes of the values within one that starts with an opening bracket or brace.
+func (v Value) inside(opening byte) (d *document, first, end int) {
+	if !v.startsWith(opening) {
+		return nil, 0, 0
+	}
+	if n := &v.doc.nodes[v.at]; n.inside == 0 && n.end-n.start > int32(len("{}")) {
 		v = Index(v.Result())
 	}
-	return Value{v.text, v.nodes[1 : 1+v.nodes[0].inside]}
+	return v.doc, v.at + 1, v.at + 1 + int(v.doc.nodes[v.at].inside)
 }
 
 // Members yields each member of an object.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for m := v.inside('{'); len(m.nodes) > 0 && yield(m.text[m.nodes[0].key:m.nodes[0].keyEnd], m); {
-			m.nodes = m.nodes[1+m.nodes[0].inside:]
+		for d, at, end := v.inside('{'); at < end; {
+			n := &d.nodes[at]
+			if !yield(d.text[n.key:n.keyEnd], Value{d, at}) {
+				return
+			}
+			at += 1 + int(n.inside)
 		}
 	}
 }
@@ -93,18 +100,17 @@ func (v Value) Members() iter.Seq2[string, Value] {
 // Elements yields each element of an array.
 func (v Value) Elements() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for e := v.inside('['); len(e.nodes) > 0 && yield(e); {
-			e.nodes = e.nodes[1+e.nodes[0].inside:]
+		for d, at, end := v.inside('['); at < end && yield(Value{d, at}); {
+			at += 1 + int(d.nodes[at].inside)
 		}
 	}
 }
 
 // Member returns the last value that an object has for a key.
 func (v Value) Member(key string) (found Value) {
-	m := v.inside('{')
-	for i := 0; i < len(m.nodes); i += 1 + int(m.nodes[i].inside) {
-		if n := &m.nodes[i]; int(n.keyEnd-n.key) == len(key) && m.text[n.key:n.keyEnd] == key {
-			found = Value{m.text, m.nodes[i:]}
+	for name, member := range v.Members() {
+		if len(name) == len(key) && (key == "" || name[0] == key[0]) && name == key {
+			found = member
 		}
 	}
 	return found
@@ -116,21 +122,14 @@ func (v Value) Get(key string) gjson.Result { return v.Member(key).Result() }
 // Object is the Value of a whole line, or of a hook's input.
 type Object struct{ Value }
 
-// Scan replaces o with the object at the start of s and returns its size, or 0 if there is no
-// whole, valid object. The Values that o gave out before are then no longer good.
+// Scan makes o the object at the start of s and returns its size, or 0 if there is no whole, valid object.
 func (o *Object) Scan(s string) int {
-	sc := scanner{s, append(o.nodes[:0], node{})}
-	end := 0
-	if s != "" && s[0] == '{' {
-		end = sc.walk(0, 0)
+	d := new(document)
+	size := d.scan(s)
+	if *o = (Object{}); size > 0 {
+		o.doc = d
 	}
-	if end <= 0 {
-		o.Value = Value{nodes: sc.nodes[:0]}
-		return 0
-	}
-	sc.nodes[0] = node{end: int32(end), inside: int32(len(sc.nodes) - 1)}
-	o.Value = Value(sc)
-	return end
+	return size
 }
 
 // Members decodes each member of an object, in one walk.

@@ -11,25 +11,37 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 )
 
 // Marshal encodes a value, after a digest of its type's layout.
 func Marshal[T any](v *T) ([]byte, error) {
-	out, err := layout[T]()
+	digest, err := layout[T]()
 	if err != nil {
 		return nil, err
 	}
-	return encode(out, reflect.ValueOf(v).Elem()), nil
+	return encode([]byte(digest), reflect.ValueOf(v).Elem()), nil
 }
+
+// layouts holds the digests by type, for a process that packs many values.
+var layouts sync.Map
 
 // layout digests the names, kinds and order of a type's fields, so that a build with other
 // fields refuses a value rather than misreads it.
-func layout[T any]() ([]byte, error) {
+func layout[T any]() (string, error) {
+	t := reflect.TypeFor[T]()
+	if known, found := layouts.Load(t); found {
+		return known.(string), nil
+	}
 	digest := xxhash.New()
-	err := describe(digest, reflect.TypeFor[T]())
-	return digest.Sum(nil), err
+	if err := describe(digest, t); err != nil {
+		return "", err
+	}
+	sum := string(digest.Sum(nil))
+	layouts.Store(t, sum)
+	return sum, nil
 }
 
 func describe(digest *xxhash.Digest, t reflect.Type) error {

@@ -14,7 +14,7 @@ func Unmarshal[T any](data []byte, v *T) error {
 	if err != nil {
 		return err
 	}
-	rest, same := bytes.CutPrefix(data, digest)
+	rest, same := bytes.CutPrefix(data, []byte(digest))
 	if !same {
 		return errors.New("packed from another type")
 	}

@@ -20,7 +20,7 @@ const (
 // describeCheck says how the step main, which is one of all, runs its check.
 func describeCheck(main step, all []step) *event.Check {
 	name := main.program
-	if verb := main.verb(); verb != "" && (runners.has(name) || scriptRunners.has(name)) {
+	if verb := main.verb; verb != "" && (runners.has(name) || scriptRunners.has(name)) {
 		if slices.Contains(main.args, "run") && verb != "run" {
 			name += " run"
 		}
@@ -36,7 +36,7 @@ func describeCheck(main step, all []step) *event.Check {
 }
 
 func (s step) picksTests() bool {
-	verb := s.verb()
+	verb := s.verb
 	return slices.ContainsFunc(s.args, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		isScript := arg == verb && scriptRunners.has(s.program)

@@ -70,9 +70,9 @@ func Describe(c *event.Call, command string) {
 		c.Traits &^= event.TraitPoll // `sleep 2 && go test` is a test
 		c.Family, c.Check = event.Hash(main.program, checkName(main)), describeCheck(main, all)
 	} else {
-		c.Family = event.Hash(main.program, main.verb())
+		c.Family = event.Hash(main.program, main.verb)
 	}
-	c.Signature = event.Hash(slices.Concat([]string{main.program}, main.operands(), main.variables)...)
+	c.Signature = event.Hash(slices.Concat([]string{main.program}, main.operands, main.variables)...)
 	switch {
 	case len(steps) == 1 && main.program == "session-health":
 		c.Action = event.ActionOwn
@@ -99,11 +99,11 @@ func (s step) traits() (t event.Trait) {
 	if s.polls() {
 		t |= event.TraitPoll
 	}
-	if s.program == "git" && s.verb() == "commit" {
+	if s.program == "git" && s.verb == "commit" {
 		t |= event.TraitCommit
 	}
 	if s.changedFile() != "" || changePrograms.has(s.program) || s.installs() ||
-		s.program == "git" && gitChanges.has(s.verb()) || s.heredoc && scriptRunners.has(s.program) {
+		s.program == "git" && gitChanges.has(s.verb) || s.heredoc && scriptRunners.has(s.program) {
 		t |= event.TraitChange
 	}
 	return t
@@ -115,10 +115,10 @@ func checkName(s step) string {
 	switch {
 	case checkPrograms.has(name):
 		return name
-	case name == "make" && s.verb() == "":
+	case name == "make" && s.verb == "":
 		return "build"
 	case runners.has(name), scriptRunners.has(name):
-		name = s.verb()
+		name = s.verb
 		if slices.Contains(s.args, "--test") {
 			return "test"
 		}
@@ -128,7 +128,7 @@ func checkName(s step) string {
 	if len(name) > 60 || strings.Contains(name, " ") { // a script given inline
 		return ""
 	}
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(":_-./", r) }) {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == ':' || r == '_' || r == '-' || r == '.' || r == '/' }) {
 		if wordSet(" test tests spec e2e build compile lint check typecheck vet clippy verify precommit ").has(word) {
 			return strings.TrimSuffix(word, "s")
 		}
@@ -137,20 +137,20 @@ func checkName(s step) string {
 }
 
 func (s step) polls() bool {
-	rest := " " + strings.Join(s.args, " ") + " "
+	rest := func() string { return " " + strings.Join(s.args, " ") + " " }
 	switch s.program {
 	case "gh":
-		return strs.ContainsAny(rest, " checks ", " run view ", " run watch ", " run list ", " pr view ", " status", "check-runs")
+		return strs.ContainsAny(rest(), " checks ", " run view ", " run watch ", " run list ", " pr view ", " status", "check-runs")
 	case "docker", "podman", "kubectl", "systemctl":
-		return strs.ContainsAny(rest, " ps ", " logs ", " get ", " status ", " wait ", " is-active ")
+		return strs.ContainsAny(rest(), " ps ", " logs ", " get ", " status ", " wait ", " is-active ")
 	case "curl":
-		return strs.ContainsAny(rest, "health", "/status", "/ready", "/ping")
+		return strs.ContainsAny(rest(), "health", "/status", "/ready", "/ping")
 	case "tail", "cat":
-		return !s.piped && strs.ContainsAny(rest, " -f ", ".log ", ".output ", ".out ")
+		return !s.piped && strs.ContainsAny(rest(), " -f ", ".log ", ".output ", ".out ")
 	case "git": // git status watches nothing that runs
 		return false
 	}
-	return waitPrograms.has(s.program) || s.verb() == "status" || s.verb() == "wait"
+	return waitPrograms.has(s.program) || s.verb == "status" || s.verb == "wait"
 }
 
 func (s step) opensPR() bool {
@@ -158,17 +158,17 @@ func (s step) opensPR() bool {
 }
 
 func (s step) entersScratch() bool {
-	return s.program == "git" && s.verb() == "init" || s.program == "cd" && len(s.args) > 0 && strs.ContainsAny(strings.ToLower(s.args[0]), "/tmp", "$tmp", "mktemp")
+	return s.program == "git" && s.verb == "init" || s.program == "cd" && len(s.args) > 0 && strs.ContainsAny(strings.ToLower(s.args[0]), "/tmp", "$tmp", "mktemp")
 }
 
-func (s step) installs() bool { return packagers.has(s.program) && packageVerbs.has(s.verb()) }
+func (s step) installs() bool { return packagers.has(s.program) && packageVerbs.has(s.verb) }
 
 func (s step) infra() bool {
-	return infraPrograms.has(s.program) || s.installs() || s.program == "git" && gitInfra.has(s.verb())
+	return infraPrograms.has(s.program) || s.installs() || s.program == "git" && gitInfra.has(s.verb)
 }
 
 func (s step) searches() bool {
-	return searchPrograms.has(s.program) || s.program == "git" && gitSearches.has(s.verb())
+	return searchPrograms.has(s.program) || s.program == "git" && gitSearches.has(s.verb)
 }
 
 // changedFiles lists the files that a line writes, each from where the line has gone with cd.
@@ -181,7 +181,7 @@ func changedFiles(steps []step) (files []string) {
 		return path.Join(dir, name)
 	}
 	for _, s := range steps {
-		if operands := s.operands(); s.program == "cd" && len(operands) > 0 {
+		if operands := s.operands; s.program == "cd" && len(operands) > 0 {
 			dir = from(operands[0])
 		} else if file := s.changedFile(); file != "" && plainFile(from(file)) != "" {
 			files = append(files, from(file))
@@ -193,7 +193,7 @@ func changedFiles(steps []step) (files []string) {
 func (s step) changedFile() string {
 	inPlace := (s.program == "sed" || s.program == "perl") &&
 		slices.ContainsFunc(s.args, func(a string) bool { return strs.HasAnyPrefix(a, "-i", "-pi") })
-	if operands := s.operands(); inPlace && len(operands) > 1 {
+	if operands := s.operands; inPlace && len(operands) > 1 {
 		return plainFile(operands[len(operands)-1])
 	}
 	return plainFile(s.target)
@@ -201,7 +201,7 @@ func (s step) changedFile() string {
 
 // readFile returns the one file that a step prints.
 func (s step) readFile() string {
-	switch operands := s.operands(); {
+	switch operands := s.operands; {
 	case len(operands) == 1 && wordSet(" cat nl bat head Get-Content ").has(s.program),
 		len(operands) == 2 && (s.program == "sed" || s.program == "head" && strs.IsNumber(operands[0])):
 		return plainFile(operands[len(operands)-1])
@@ -210,7 +210,7 @@ func (s step) readFile() string {
 }
 
 func plainFile(word string) string {
-	if strings.ContainsAny(word, "*$`{|&;\n") {
+	if word == "" || strings.ContainsAny(word, "*$`{|&;\n") {
 		return ""
 	}
 	return word

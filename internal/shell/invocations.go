@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -48,8 +47,9 @@ func Invocations(command string) (list []Invocation) {
 				words = append(words, written(arg))
 			}
 			if rest := unwrap(words); len(node.Args) > 0 && len(rest) > 0 {
-				s := step{program: path.Base(rest[0]), args: rest[1:]}
-				list = append(list, Invocation{words, s.program, s.verb(), neutralPrograms.has(s.program)})
+				var s step
+				s.setWords(rest)
+				list = append(list, Invocation{words, s.program, s.verb, neutralPrograms.has(s.program)})
 			}
 			return false
 		case *syntax.Word:

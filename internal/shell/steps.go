@@ -15,6 +15,10 @@ import (
 type step struct {
 	program string
 	args    []string
+	// verb is the subcommand, as in `git commit` or `npm run test`, and operands are the arguments
+	// that are not flags.
+	verb     string
+	operands []string
 	// piped is set if the step reads the one before it.
 	piped bool
 	// target is the file that its output is sent to.
@@ -38,7 +42,7 @@ func parseSteps(command string) []step {
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
 	// The statements before a syntax error or a cut are kept.
-	w := walker{source: shorten(command)}
+	w := walker{source: shorten(command), steps: make([]step, 0, 4)}
 	for statement, err := range parser.StmtsSeq(strings.NewReader(w.source)) {
 		if err == nil {
 			w.statement(statement, step{})
@@ -120,7 +124,7 @@ func (w *walker) inside(command syntax.Command, outer step) {
 
 func (w *walker) add(s step, words []string) {
 	if words = unwrap(words); len(words) > 0 {
-		s.program, s.args = path.Base(words[0]), words[1:]
+		s.setWords(words)
 		w.steps = append(w.steps, s)
 	}
 }
@@ -151,7 +155,7 @@ func unwrap(words []string) []string {
 		case strings.Contains(first, "="), strs.IsNumber(strings.TrimRight(first, "sm")), strings.HasPrefix(first, "-"),
 			slices.Contains([]string{"env", "sudo", "time", "timeout", "npx", "bunx", "uvx"}, first):
 			words = words[1:]
-		case len(words) > 2 && slices.Contains([]string{"uv run", "poetry run", "pnpm exec", "bundle exec", "mise exec", "python -m", "python3 -m"}, first+" "+words[1]):
+		case len(words) > 2 && launches(first, words[1]):
 			words = words[2:]
 		default:
 			return words
@@ -160,18 +164,28 @@ func unwrap(words []string) []string {
 	return nil
 }
 
-// operands returns the arguments that are not flags.
-func (s step) operands() []string {
-	return slices.DeleteFunc(slices.Clone(s.args), func(a string) bool { return strings.HasPrefix(a, "-") })
+func launches(program, verb string) bool {
+	switch verb {
+	case "run":
+		return program == "uv" || program == "poetry"
+	case "exec":
+		return program == "pnpm" || program == "bundle" || program == "mise"
+	}
+	return verb == "-m" && (program == "python" || program == "python3")
 }
 
-// verb returns the subcommand, as in `git commit` or `npm run test`.
-func (s step) verb() string {
+// setWords takes in a program and its arguments.
+func (s *step) setWords(words []string) {
+	isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
+	s.program, s.args, s.operands = path.Base(words[0]), words[1:], words[1:]
+	if slices.ContainsFunc(s.args, isFlag) {
+		s.operands = slices.DeleteFunc(slices.Clone(s.args), isFlag)
+	}
 	for i, a := range s.args {
 		valueOfFlag := i > 0 && slices.Contains([]string{"-C", "-c", "--filter", "--prefix", "--cwd", "-R"}, s.args[i-1])
-		if !strings.HasPrefix(a, "-") && !valueOfFlag && (a != "run" || s.program == "gh" || s.program == "go") {
-			return a
+		if !isFlag(a) && !valueOfFlag && (a != "run" || s.program == "gh" || s.program == "go") {
+			s.verb = a
+			break
 		}
 	}
-	return ""
 }

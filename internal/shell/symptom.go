@@ -84,8 +84,9 @@ func hasLocation(line string) bool {
 // kept: "got 404" is another error than "got 500", but a time, an id or a position is not.
 func steadyWords(line string) (words []string) {
 	fields := strings.Fields(line)
+	words = make([]string, 0, 2*len(fields))
 	for i, field := range fields {
-		if n := strings.TrimRight(field, ",.;"); strs.IsNumber(n) && len(n) <= 3 {
+		if n := smallNumber(field); n != "" {
 			timed := i+1 < len(fields) && slices.Contains([]string{"ms", "s", "sec", "seconds", "|"}, strings.TrimRight(fields[i+1], ",.;)"))
 			if i > 0 && !timed && !namesNumber(fields[i-1]) {
 				words = append(words, n)
@@ -93,9 +94,8 @@ func steadyWords(line string) (words []string) {
 			continue
 		}
 		// A file is the same file from whatever folder the command was run in.
-		field = field[strings.LastIndexAny(strings.TrimRight(field, `/\`), `/\`)+1:]
-		parts := strings.FieldsFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		for _, part := range parts {
+		field = field[strings.LastIndexFunc(strings.TrimRightFunc(field, isSlash), isSlash)+1:]
+		for part := range strings.FieldsFuncSeq(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			if !isVariable(part) {
 				words = append(words, part)
 			}
@@ -104,14 +104,29 @@ func steadyWords(line string) (words []string) {
 	return words
 }
 
+func isSlash(r rune) bool { return r == '/' || r == '\\' }
+
+// smallNumber returns the number of up to three digits that a word is, or nothing.
+func smallNumber(word string) string {
+	if !strs.IsNumber(word[:1]) {
+		return ""
+	}
+	if n := strings.TrimRight(word, ",.;"); strs.IsNumber(n) && len(n) <= 3 {
+		return n
+	}
+	return ""
+}
+
 // isVariable reports whether a word is a number, a time or part of an id.
 func isVariable(word string) bool {
-	digits := 0
+	digits, hexLetters := 0, 0
 	for _, c := range []byte(word) {
 		if '0' <= c && c <= '9' {
 			digits++
+		} else if 'a' <= c && c <= 'f' {
+			hexLetters++
 		}
 	}
-	hex := len(word) >= 4 && strings.Trim(word, "0123456789abcdef") == ""
+	hex := len(word) >= 4 && digits+hexLetters == len(word)
 	return digits >= 3 || hex || strs.IsNumber(word[:1])
 }

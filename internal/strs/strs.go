@@ -23,17 +23,18 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 // ContainsAny reports whether s holds one of the parts.
 func ContainsAny(s string, parts ...string) bool {
 	const few = 4
-	if len(parts) <= few || s == "" || slices.Contains(parts, "") {
+	if len(parts) <= few || len(s) < 2 {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 	}
 	// One pass over s is quicker than a search for each part.
-	starts := PairsOf(parts)
-	for i := range len(s) - 1 {
-		if starts.Has(s[i], s[i+1]) && HasAnyPrefix(s[i:], parts...) {
+	var starts Starts
+	starts.Add(parts)
+	for i := range len(s) - 2 {
+		if starts.Has(s[i], s[i+1], s[i+2]) && HasAnyPrefix(s[i:], parts...) {
 			return true
 		}
 	}
-	return slices.Contains(parts, s[len(s)-1:])
+	return HasAnyPrefix(s[len(s)-2:], parts...) || HasAnyPrefix(s[len(s)-1:], parts...)
 }
 
 // IsNumber reports whether s is one or more digits.

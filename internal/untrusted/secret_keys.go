@@ -1,7 +1,6 @@
 package untrusted
 
 import (
-	"slices"
 	"strings"
 
 	"sessionhealth/internal/strs"
@@ -26,7 +25,11 @@ var likelyPrefixes = [...]string{
 	"pnu_", "pul-", "rdme_", "rubygems_", "sbp_", "sgp_", "shippo_", "tk-us-", "v1.0-", "xai-", "xapp-",
 }
 
-var keyStarts = strs.PairsOf(slices.Concat(surePrefixes[:], likelyPrefixes[:]))
+var keyStarts = func() (starts strs.Starts) {
+	starts.Add(surePrefixes[:])
+	starts.Add(likelyPrefixes[:])
+	return starts
+}()
 
 // shortestKey is how many characters must follow a prefix.
 const shortestKey = 10
@@ -38,7 +41,7 @@ func isDottedKeyByte(c byte) bool { return classes[c] != 0 }
 // keyLength measures the key of a known issuer that text starts with.
 func keyLength(text string) int {
 	const judged = 80
-	if len(text) < 2 || !keyStarts.Has(text[0], text[1]) {
+	if len(text) < shortestKey || !keyStarts.Has(text[0], text[1], text[2]) {
 		return 0
 	}
 	head := text[:min(len(text), judged)]

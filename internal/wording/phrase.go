@@ -73,11 +73,12 @@ func (p Phrase) After(options ...string) (Phrase, bool) {
 // find returns where an option ends, or 0. It passes over the phrase once, however many options
 // there are, and compares them only with the words that start like one.
 func (p Phrase) find(options []string, inOrder bool) (end int) {
-	starts := strs.PairsOf(options)
+	var starts strs.Starts
+	starts.Add(options)
 	for from := 0; from < len(p); from += 64 {
 		for blanks := strs.Places(string(p[from:]), ' '); blanks != 0; blanks &= blanks - 1 {
 			at := from + bits.TrailingZeros64(blanks)
-			if at+2 >= len(p) || !starts.Has(p[at+1], p[at+2]) {
+			if at+2 >= len(p) || !starts.Has(p[at+1], p[at+2], p[min(at+3, len(p)-1)]) {
 				continue
 			}
 			if i := p[at:].startsWith(options); i >= 0 {

@@ -17,7 +17,7 @@ func ProseLines(text string) (lines []string) {
 		if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(trimmed, "~~~") {
 			fenced = !fenced
 		} else if !fenced && trimmed != "" && trimmed[0] != '>' && trimmed[0] != '|' {
-			lines = append(lines, strings.TrimRight(line, " \t\r\n"))
+			lines = append(lines, strings.TrimRightFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }))
 		}
 	}
 	return lines

@@ -9,7 +9,6 @@ import (
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/ledger"
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 )
 
 // The two grades of evidence.
@@ -46,19 +45,29 @@ func (f *Finding) Strong() bool { return f.Evidence == Strong }
 // Find returns what holds in the recent calls and prompts: strong before weak, going on before
 // ended, and then by rank, the latest first. window is the size of the context window.
 func Find(h *track.History, record *evidence.Record, memories Memories, settings *config.Settings, window int) []Finding {
-	in := &Input{
-		Settings: settings, calls: bounded.Last(h.Calls, settings.PatternWindow), prompts: h.Prompts,
-		now: h.Totals.Calls, compactedAt: h.Seen.Since, window: window, totals: h.Totals, evidence: record,
-	}
+	in := newInput(h, record, settings)
+	in.window = window
+	return in.find(memories)
+}
+
+// FindTrouble returns only those findings of Find that are Trouble, and is quicker.
+func FindTrouble(h *track.History, record *evidence.Record, memories Memories, settings *config.Settings) []Finding {
+	in := newInput(h, record, settings)
+	in.onlyTrouble = true
+	return in.find(memories)
+}
+
+func (in *Input) find(memories Memories) []Finding {
 	findings := []Finding{}
 	for i, d := range All {
-		if _, off := settings.Disabled[d.Name]; off {
+		if _, off := in.Disabled[d.Name]; off || in.onlyTrouble && d.Is(Housekeeping) {
 			continue
 		}
 		in.memory = memories[i]
 		for _, f := range d.Find(in) {
-			f.Pattern, f.Confidence = d.Name, d.Confidence
-			findings = append(findings, f)
+			if f.Pattern, f.Confidence = d.Name, d.Confidence; f.Strong() || !in.onlyTrouble {
+				findings = append(findings, f)
+			}
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {

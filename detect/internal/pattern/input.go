@@ -21,6 +21,15 @@ type Input struct {
 	totals   track.Totals
 	evidence *evidence.Record
 	memory   Memory
+	// onlyTrouble is set if the weak findings will be dropped.
+	onlyTrouble bool
+}
+
+func newInput(h *track.History, record *evidence.Record, settings *config.Settings) *Input {
+	return &Input{
+		Settings: settings, calls: bounded.Last(h.Calls, settings.PatternWindow), prompts: h.Prompts,
+		now: h.Totals.Calls, compactedAt: h.Seen.Since, totals: h.Totals, evidence: record,
+	}
 }
 
 // sinceCompaction returns the calls whose results the agent can still see.

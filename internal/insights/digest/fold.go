@@ -66,7 +66,7 @@ type call struct {
 func NewFolder(settings *config.Settings) *Folder {
 	return &Folder{
 		d: Digest{Turns: []Turn{{Line: 1}}}, settings: settings, bill: cost.Bill{Prices: settings.Prices},
-		watched: detect.Session{State: detect.NewPatternState(&settings.Thresholds), Settings: settings},
+		watched: detect.Session{State: detect.NewTroubleState(&settings.Thresholds), Settings: settings},
 	}
 }
 

@@ -26,9 +26,6 @@ func (f *Folder) watch(e *event.Event) {
 func (f *Folder) noteTrouble() {
 	f.at.Unwatched = 0
 	for _, finding := range f.watched.Findings() {
-		if !finding.Trouble() {
-			continue
-		}
 		known := false
 		for _, key := range finding.Keys {
 			if slices.Contains(f.at.Episodes, key) {
