@@ -9,6 +9,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/memo"
 	"sessionhealth/internal/strs"
 	"sessionhealth/internal/untrusted"
 )
@@ -65,12 +66,21 @@ func ReadArguments(tool string, input jsonl.Value) Arguments {
 
 // NewCall makes the event for a call, with what can be said without knowing the tool.
 func NewCall(id, reply, tool string, a Arguments, raw string) event.Event {
-	c := &event.Call{Tool: untrusted.Identifier(tool, toolLimit), Input: a.Digest, Family: a.Digest}
+	c := new(tools.Get(tool, describeTool))
+	c.Input, c.Family = a.Digest, a.Digest
 	if a.Path != "" {
 		c.Paths, c.Label = []string{a.Path}, untrusted.Path(a.Path, LabelLimit)
 	} else {
 		c.Label = untrusted.Line(cmp.Or(withoutCd(a.Command), a.Topic), LabelLimit)
 	}
+	return event.Event{Kind: event.KindCall, ID: id, Reply: reply, Call: c, Chars: strs.Chars(raw)}
+}
+
+var tools memo.Table[event.Call]
+
+// describeTool says what a tool's name alone tells of a call.
+func describeTool(tool string) event.Call {
+	c := event.Call{Tool: untrusted.Identifier(tool, toolLimit)}
 	switch {
 	case strings.HasPrefix(tool, "mcp__") && NamesUs(tool):
 		c.Action = event.ActionOwn
@@ -78,7 +88,7 @@ func NewCall(id, reply, tool string, a Arguments, raw string) event.Event {
 		c.Traits = event.TraitPoll
 	}
 	c.OpensPR = strs.ContainsAny(tool, "create_pull_request", "create_merge_request")
-	return event.Event{Kind: event.KindCall, ID: id, Reply: reply, Call: c, Chars: strs.Chars(raw)}
+	return c
 }
 
 // namesAPoll reports whether a tool's name says that it waits, or asks how something is doing.

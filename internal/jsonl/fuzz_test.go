@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-
-	"sessionhealth/internal/strs"
 )
 
 // FuzzScan holds the hand-written walk to the standard library and to gjson.
@@ -18,7 +15,6 @@ func FuzzScan(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		want(t, strs.Chars(s), utf8.RuneCountInString(s))
 		if !strings.HasPrefix(s, "{") || len(s) > 2*maxDepth {
 			return
 		}

@@ -110,11 +110,14 @@ func (d *document) walk(i, depth int) int {
 // skipWord returns the end of the number, boolean or null at i, or -1.
 func skipWord(s string, i int) int {
 	end := i
-	for end < len(s) && s[end] > ' ' && s[end] != ',' && s[end] != '}' && s[end] != ']' {
+	for end < len(s) && s[end]-'0' <= 9 {
 		end++
 	}
-	switch word := s[i:end]; {
-	case word == "null", word == "true", word == "false", strs.IsNumber(word), word != "" && gjson.Valid(word[:min(len(word), 64)]):
+	digits := end
+	for end < len(s) && s[end] != ',' && s[end] != '}' && s[end] > ' ' && s[end] != ']' {
+		end++
+	}
+	if word := s[i:end]; word != "" && (end == digits || word == "null" || word == "true" || word == "false" || gjson.Valid(word[:min(len(word), 64)])) {
 		return end
 	}
 	return -1
@@ -122,22 +125,21 @@ func skipWord(s string, i int) int {
 
 // closingQuote returns the place of the quote that ends the string whose text starts at i, or -1.
 func closingQuote(s string, i int) int {
+	// Most strings are keys and short words, which end before a call of IndexByte has paid for itself.
+	if i+16 <= len(s) {
+		first, second := strs.Matches(strs.Eight(s, i), '"'), strs.Matches(strs.Eight(s, i+8), '"')
+		size := bits.TrailingZeros64(first) / 8
+		size += size / 8 * (bits.TrailingZeros64(second) / 8)
+		if i += size; size < 16 && s[i-1] != '\\' {
+			return i
+		}
+	}
 	for ; ; i++ {
-		// Most strings are keys and ids, which end before a call of IndexByte has paid for itself.
-		found := false
-		for near := min(i+40, len(s)-7); i < near; i += 8 {
-			if quotes := strs.Matches(strs.Eight(s, i), '"'); quotes != 0 {
-				i, found = i+bits.TrailingZeros64(quotes)/8, true
-				break
-			}
+		n := strings.IndexByte(s[i:], '"')
+		if n < 0 {
+			return -1
 		}
-		if !found {
-			n := strings.IndexByte(s[i:], '"')
-			if n < 0 {
-				return -1
-			}
-			i += n
-		}
+		i += n
 		backslashes := 0
 		for s[i-1-backslashes] == '\\' {
 			backslashes++

@@ -46,7 +46,12 @@ const (
 // the shell, so a command can stand for the tools that did that.
 func Describe(c *event.Call, command string) {
 	all := parseSteps(command)
-	steps := slices.DeleteFunc(slices.Clone(all), func(s step) bool { return neutralPrograms.has(s.program) && s.target == "" })
+	steps := make([]step, 0, 4)
+	for _, s := range all {
+		if !neutralPrograms.has(s.program) || s.target != "" {
+			steps = append(steps, s)
+		}
+	}
 	c.Action, c.Command, c.Scratch = event.ActionShell, command, slices.ContainsFunc(all, step.entersScratch)
 	if len(steps) == 0 {
 		return

@@ -3,6 +3,7 @@ package strs
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,21 +48,22 @@ func IsNumber(s string) bool {
 	return s != ""
 }
 
-// Chars counts characters, many bytes at a time where they are all ASCII. It includes those
-// that an Omission stands for.
+// Chars counts characters by their first bytes, eight bytes at a time. It includes those that an
+// Omission stands for.
 func Chars(s string) int {
 	n, _ := omitted(s)
-	for len(s) >= 8 {
-		if len(s) >= 32 && (Eight(s, 0)|Eight(s, 8)|Eight(s, 16)|Eight(s, 24))&highs == 0 {
-			n, s = n+32, s[32:]
-		} else if Eight(s, 0)&highs == 0 {
-			n, s = n+8, s[8:]
-		} else {
-			_, size := utf8.DecodeRuneInString(s)
-			n, s = n+1, s[size:]
+	n += len(s)
+	for ; len(s) >= 16; s = s[16:] {
+		if a, b := Eight(s, 0), Eight(s, 8); (a|b)&highs != 0 {
+			n -= bits.OnesCount64(a&^(a<<1)&highs | b&^(b<<1)&highs>>1)
 		}
 	}
-	return n + utf8.RuneCountInString(s)
+	for i := range len(s) {
+		if !utf8.RuneStart(s[i]) {
+			n--
+		}
+	}
+	return n
 }
 
 // Number writes a number with commas between its thousands.

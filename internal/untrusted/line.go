@@ -3,6 +3,7 @@
 package untrusted
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,12 +33,12 @@ var identifiers memo.Table[string]
 
 func cleanIdentifier(s string) string {
 	flat, _ := flatten(s, utf8.UTFMax*len(s))
-	return maskSecrets(flat, false)
+	return maskSecrets(flat, len(flat), false)
 }
 
 func line(s string, limit int, random bool) string {
 	flat, whole := flatten(s, limit+lookahead)
-	masked := maskSecrets(flat, random)
+	masked := maskSecrets(flat, limit, random)
 	// Masking shortens the text, which can bring into view a last word that was cut in two,
 	// and so was not known for a secret.
 	if !whole && masked != flat && len(masked) < limit+lookahead/2 {
@@ -62,7 +63,7 @@ func Text(s string) string {
 			return -1
 		}
 		return r
-	}, s), true)
+	}, s), math.MaxInt, true)
 }
 
 // Masked reports whether a secret was masked in cleaned, which Line, Identifier or Text made of given.

@@ -25,11 +25,13 @@ type scanner struct {
 	plainUntil int
 }
 
-func maskSecrets(text string, random bool) string {
+// maskSecrets is for a caller that will show so many bytes of the result. If the words among those
+// are no secrets, it spares itself the others.
+func maskSecrets(text string, shown int, random bool) string {
 	s := scanner{text: text, random: random}
 	var out strings.Builder
 	copied := 0
-	for i := 0; i < len(text); {
+	for i := 0; i < len(text) && (i < shown || copied > 0); {
 		if !isWordByte(text[i]) {
 			i = s.skip(i)
 			continue

@@ -2,9 +2,8 @@ package claude
 
 import (
 	"cmp"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
@@ -41,41 +40,48 @@ func decodeAttachment(e *envelope, r *host.Record) {
 		ev.Chars = strs.Chars(e.rendered.Raw())
 	}
 	if ev.Chars > 0 {
-		ev.Loaded = host.Load(partsOf(kind, e.attachment.Result())...)
+		ev.Loaded = host.Load(partsOf(kind, e.attachment)...)
 		r.Add(ev)
 	}
 }
 
 // partsOf names the files, servers and skills in an attachment.
-func partsOf(kind string, a gjson.Result) (parts []event.Part) {
-	add := func(kind, name, text string) {
-		parts = append(parts, event.Part{Kind: kind, Name: name, Chars: strs.Chars(text)})
+func partsOf(kind string, a jsonl.Value) (parts []event.Part) {
+	add := func(kind string, name, text jsonl.Value) {
+		parts = append(parts, event.Part{Kind: kind, Name: name.Text(), Chars: strs.Chars(text.Text())})
 	}
 	switch kind {
 	case "instructions":
-		jsonl.Elements(a.Get("files"), func(f gjson.Result) { add(event.PartInstructions, f.Get("path").Str, f.Get("content").Str) })
+		for f := range a.Member("files").Elements() {
+			add(event.PartInstructions, f.Member("path"), f.Member("content"))
+		}
 	case "nested_memory":
-		add(event.PartInstructions, a.Get("path").Str, a.Get("content.content").Str)
+		add(event.PartInstructions, a.Member("path"), a.Member("content").Member("content"))
 	case "file":
-		add(event.PartFile, a.Get("filename").Str, a.Get("content.file.content").Str)
+		add(event.PartFile, a.Member("filename"), a.Member("content").Member("file").Member("content"))
 	case "edited_text_file":
-		add(event.PartFile, a.Get("filename").Str, a.Get("snippet").Str)
+		add(event.PartFile, a.Member("filename"), a.Member("snippet"))
 	case "invoked_skills":
-		jsonl.Elements(a.Get("skills"), func(s gjson.Result) { add(event.PartSkillText, s.Get("name").Str, s.Get("content").Str) })
+		for s := range a.Member("skills").Elements() {
+			add(event.PartSkillText, s.Member("name"), s.Member("content"))
+		}
 	case "skill_listing":
 		names := map[string]bool{}
-		jsonl.Elements(a.Get("names"), func(name gjson.Result) { names[name.Str] = true })
-		return host.SkillParts(a.Get("content").Str, names)
+		for name := range a.Member("names").Elements() {
+			names[name.Text()] = true
+		}
+		return host.SkillParts(a.Member("content").Text(), names)
 	case "deferred_tools_delta": // only their names are sent
-		jsonl.Elements(a.Get("addedNames"), func(name gjson.Result) {
-			if part := host.ToolPart(name.Str, len(name.Str)+1); part.Kind == event.PartServer {
+		for name := range a.Member("addedNames").Elements() {
+			if part := host.ToolPart(name.Text(), len(name.Text())+1); part.Kind == event.PartServer {
 				parts = append(parts, part)
 			}
-		})
+		}
 	case "mcp_instructions_delta":
-		names, blocks := a.Get("addedNames").Array(), a.Get("addedBlocks").Array()
+		names, blocks := slices.Collect(a.Member("addedNames").Elements()), slices.Collect(a.Member("addedBlocks").Elements())
 		for i := range min(len(names), len(blocks)) {
-			add(event.PartServer, serverInToolNames(names[i].Str), blocks[i].Str)
+			add(event.PartServer, names[i], blocks[i])
+			parts[i].Name = serverInToolNames(parts[i].Name)
 		}
 	}
 	return parts

@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
@@ -13,7 +11,8 @@ import (
 // Link implements host.Host. No line marks a rewind: the next prompt just has the same parent as
 // the one that the person went back to.
 func (Host) Link(o jsonl.Object) (l host.Link) {
-	var kind, message, session, about string
+	var kind, session, about string
+	var message jsonl.Value
 	var aside, compaction, summary bool
 	for key, m := range o.Members() {
 		switch key {
@@ -32,7 +31,7 @@ func (Host) Link(o jsonl.Object) (l host.Link) {
 		case "subtype":
 			compaction = m.Raw() == `"compact_boundary"`
 		case "message":
-			message = m.Raw()
+			message = m
 		case "compactMetadata":
 			about = m.Raw()
 		case "sessionId":
@@ -61,10 +60,19 @@ func (Host) Link(o jsonl.Object) (l host.Link) {
 		l.Kind = host.LinkReply
 	case kind != `"user"`, aside:
 		l.Kind = host.LinkAside
-	case summary, strings.Contains(message, `"tool_use_id"`):
+	case summary, hasResult(message):
 		l.Kind = host.LinkResult
 	default:
 		l.Kind, l.Session = host.LinkPrompt, event.Hash(session)
 	}
 	return l
+}
+
+func hasResult(message jsonl.Value) bool {
+	for block := range message.Member("content").Elements() {
+		if block.Member("tool_use_id").Exists() {
+			return true
+		}
+	}
+	return false
 }

@@ -66,7 +66,7 @@ func decodeReply(e *envelope, r *host.Record) {
 // last message is the context, and the top level is a sum that leaves out an advisor's.
 func decodeUsage(usage jsonl.Value) *event.Usage {
 	u := &event.Usage{Speed: event.SpeedStandard}
-	var steps []jsonl.Value
+	steps := make([]jsonl.Value, 0, 4)
 	for key, v := range usage.Members() {
 		switch key {
 		case "speed":
@@ -78,7 +78,9 @@ func decodeUsage(usage jsonl.Value) *event.Usage {
 		case "server_tool_use":
 			u.Searches = count(v.Member("web_search_requests"))
 		case "iterations":
-			steps = slices.AppendSeq(steps, v.Elements())
+			for step := range v.Elements() {
+				steps = append(steps, step)
+			}
 		default:
 			setCount(u, key, v)
 		}

@@ -164,15 +164,20 @@ func (f *Folder) noteUse(c *event.Call) {
 	if c.Action == event.ActionOther && !strings.ContainsAny(c.Label, " /") {
 		remember(&f.d.Used, c.Label)
 	}
-	for _, text := range append(slices.Clip(c.Paths), c.Command) {
-		for {
-			folder, rest, found := strings.Cut(text, "SKILL.md")
-			if !found {
-				break
-			}
-			folder = strings.TrimRight(folder, `/\`)
-			remember(&f.d.Used, folder[strings.LastIndexAny(folder, `/\ `)+1:])
-			text = rest
+	for _, path := range c.Paths {
+		f.noteSkillsRead(path)
+	}
+	f.noteSkillsRead(c.Command)
+}
+
+func (f *Folder) noteSkillsRead(text string) {
+	for {
+		folder, rest, found := strings.Cut(text, "SKILL.md")
+		if !found {
+			return
 		}
+		folder = strings.TrimRight(folder, `/\`)
+		remember(&f.d.Used, folder[strings.LastIndexAny(folder, `/\ `)+1:])
+		text = rest
 	}
 }
