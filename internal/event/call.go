@@ -81,6 +81,8 @@ type Call struct {
 	Command string
 	Changes []Change
 	Detail  string
+	// Dir is the folder that the session was in, if the transcript says, made safe to quote.
+	Dir string
 	// Process names the running command that this call waits for or writes to.
 	Process string
 

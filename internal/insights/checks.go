@@ -2,22 +2,48 @@ package insights
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"sessionhealth/internal/insights/digest"
+	"sessionhealth/internal/wording"
 )
 
 // skippedChecks names the check that the agent leaves to the person, in the form in which the
 // project's sessions usually run it.
 func skippedChecks(h *history) (found []Suggestion) {
-	for _, g := range recurring(h.notes[digest.SkippedCheck], h.byProjectAndKey) {
+	for _, g := range recurring(slices.Concat(h.notes[digest.SkippedCheck], h.reportedChecks()), h.byProjectAndKey) {
 		check := g[0].note.Key
 		runs := group(h.notes[digest.RanCheck]).where(func(s sighting) bool { return h.byProjectAndKey(s) == h.byProjectAndKey(g[0]) })
-		// One session's command may be for its own task alone.
-		if usual, sessions := runs.commonest(textOf); sessions > 1 {
+		// One session's command may be for its own task alone, but a program's bare name may do nothing.
+		if usual, sessions := runs.commonest(textOf); sessions > 1 || sessions == 1 && !strings.Contains(check, " ") {
 			check = usual
 		}
 		found = append(found, h.suggestRule("skipped-check", g, fmt.Sprintf("The agent stops without running `%s`: you run it, or it fails later", check),
-			fmt.Sprintf("After your last edit, run `%s` and read its result before you say that the work is done.", check), mentions(check, "before", "done"))...)
+			fmt.Sprintf("After your last edit, run `%s` and read its result before you commit or say that the work is done.", check), mentions(check, "before"))...)
 	}
 	return found
+}
+
+// reportedChecks takes a report such as "lint is failing" to be about the command of that kind which
+// most of the project's sessions run. It leaves the report out if the agent had run any of that kind.
+func (h *history) reportedChecks() (skipped group) {
+	for _, topic := range wording.Topics {
+		usual := map[string]string{}
+		for _, s := range h.notes[digest.ReportedCheck] {
+			if s.note.Key != topic.Name || slices.ContainsFunc(strings.Split(s.note.Text, "\n"), topic.RunBy) {
+				continue
+			}
+			project := h.projectOf(s.member)
+			if _, known := usual[project]; !known {
+				runs := group(h.notes[digest.RanCheck]).where(func(run sighting) bool { return h.projectOf(run.member) == project && topic.RunBy(run.note.Key) })
+				command, _ := runs.commonest(textOf)
+				usual[project], _ = runs.where(func(run sighting) bool { return textOf(run) == command }).commonest(byKey)
+			}
+			if s.note = (&digest.Note{Key: usual[project]}); s.note.Key != "" {
+				skipped = append(skipped, s)
+			}
+		}
+	}
+	return skipped
 }

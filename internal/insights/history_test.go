@@ -77,10 +77,12 @@ func (h *home) repeat(sessions int, tell func(*story.Story)) *home {
 	return h
 }
 
-func (h *home) since(since time.Time) *survey.Result {
+func (h *home) since(since time.Time) *survey.Result { return h.between(since, start.Add(20*day)) }
+
+func (h *home) between(since, until time.Time) *survey.Result {
 	h.Helper()
 	m := monitor.New(h.dir, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
-	r, err := m.Insights(h.Context(), insights.Scope{Since: since, Until: start.Add(20 * day), EveryProject: true})
+	r, err := m.Insights(h.Context(), insights.Scope{Since: since, Until: until, EveryProject: true})
 	h.must(err)
 	return r
 }

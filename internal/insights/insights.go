@@ -92,7 +92,7 @@ type Evidence struct {
 func (s *Session) isSubagent() bool { return s.Parent != "" }
 
 var rules = []func(*history) []Suggestion{
-	missingPrograms, misusedPrograms, unquotedGlobs, failedCommands,
+	missingPrograms, misusedPrograms, unquotedGlobs, strayShells, failedCommands,
 	repeatedDirections, skippedChecks,
 	unusedServers, unusedSkills, largeInstructions,
 	coldCaches, carriedContexts, largeOutputs, noisyHooks,

@@ -73,6 +73,18 @@ func unquotedGlobs(h *history) (found []Suggestion) {
 	return found
 }
 
+// strayShells finds the commands that fail because an earlier one left the shell in a subfolder.
+func strayShells(h *history) (found []Suggestion) {
+	sure := group(h.notes[digest.Astray]).where(func(s sighting) bool { return s.note.Fix != "" })
+	for _, g := range recurring(sure, byKey) {
+		command, _ := g.commonest(textOf)
+		found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("Commands such as `%s` fail because the shell was left in a subfolder", command),
+			"The shell stays where a `cd` leaves it. Run a command for a subfolder in a subshell, as in `(cd DIR && COMMAND)`, so that the next one starts in the project's root.",
+			mentions("cd", "subshell"))...)
+	}
+	return found
+}
+
 // failedCommands cannot know why a command failed, so it asks that every session found the same way out.
 func failedCommands(h *history) (found []Suggestion) {
 	for _, g := range recurring(h.notes[digest.Failed], byKey) {

@@ -1,6 +1,7 @@
 package insights_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -194,6 +195,67 @@ func TestTheCheckThatThePersonRuns(t *testing.T) {
 	newHome(t, "claude").repeat(3, tell("pnpm test")).wantNone()
 }
 
+func TestACheckThatThePersonReports(t *testing.T) {
+	tell := func(ran, report string) func(*story.Story) {
+		return func(s *story.Story) {
+			s.Prompt("Add the tax").Bash("which golangci-lint").Bash("make lint").Bash("npx tsc --noEmit").Bash("cargo build").Bash("uv run pytest -q").
+				Edit("a.go", "x").Bash(ran).Say("I added it.").Prompt(report).Say("I see.")
+		}
+	}
+	var scenarios []scenario
+	for report, command := range map[string]string{
+		"lint is failing on the PR":                            "make lint",
+		"Nice. Can you fix the linting?":                       "make lint",
+		"back on the branch, check these lint errors:\n\nx":    "make lint",
+		"[lint:js] a.js:3:1: error: unused\n[lint:js] 1 issue": "make lint",
+		"`make lint` still fails":                              "make lint",
+		"there are type errors in the cart":                    "npx tsc --noEmit",
+		"you broke the build":                                  "cargo build",
+		"the tests are failing now":                            "uv run pytest -q",
+		"the e2e tests are failing":                            "",
+		"fix the parallel tests first":                         "",
+		"fix the lint config":                                  "",
+		"write a failing test for it":                          "",
+		"if the build fails, retry it":                         "",
+		"check that lint is green":                             "",
+		"[lint:js] Finished in 2s":                             "",
+	} {
+		if command != "" {
+			command = "run `" + command + "` and"
+		}
+		scenarios = append(scenarios, scenario{report, command, tell("git status", report)})
+	}
+	play(t, "skipped-check", append(scenarios, scenario{"the agent had run one", "", tell("ruff check .", "lint is failing")}))
+}
+
+func TestAShellThatWasLeftInASubfolder(t *testing.T) {
+	const missing = "fatal: pathspec '%s' did not match any files"
+	for name, c := range map[string]struct {
+		dir, file, next string
+		isLesson        bool
+	}{
+		"the path starts with that folder": {"/web", "web/app.js", "pwd", true},
+		"it works after a cd":              {"/web", "api/main.go", "cd " + story.Dir + " && git add api/main.go", true},
+		"nothing shows the cause":          {"/web", "api/main.go", "pwd", false},
+		"the shell is in the root":         {"", "web/app.js", "cd " + story.Dir + " && git add web/app.js", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t, "claude")
+			for range 3 {
+				s := h.next().Prompt("Release it").Bash("cd web && npm run build")
+				before := s.Transcript()
+				after := s.Bash("git add " + c.file).Fails(fmt.Sprintf(missing, c.file)).Bash(c.next).Transcript()[len(before):]
+				h.write(h.path(s.ID), append(before, bytes.ReplaceAll(after, []byte(`"cwd":"`+story.Dir), []byte(`"cwd":"`+story.Dir+c.dir))...))
+			}
+			if c.isLesson {
+				h.want("lesson", "`git add`", "(cd DIR && COMMAND)")
+			} else {
+				h.wantNone()
+			}
+		})
+	}
+}
+
 func talk(s *story.Story, replies int) *story.Story {
 	for i := range replies {
 		s.Read(fmt.Sprint("file", i))
@@ -321,6 +383,18 @@ func TestWhatThePersonNoLongerSaysIsLeftOut(t *testing.T) {
 		}
 		h.wantNone()
 	})
+}
+
+func TestWhatWasNotSaidInAMonthOfWorkIsLeftOut(t *testing.T) {
+	for pause, suggestions := range map[time.Duration]int{0: 1, 25 * day: 0} {
+		h := newHome(t, "claude")
+		h.repeat(12, func(s *story.Story) { s.Prompt("Add a field").Say("Added.") })
+		h.repeat(3, func(s *story.Story) { s.Prompt("Never edit the generated files.").Say("Understood.") })
+		h.repeat(10, func(s *story.Story) { s.Wait(pause).Prompt("Add a field").Say("Added.") })
+		if got := h.between(start, start.Add(60*day)).Suggestions; len(got) != suggestions {
+			t.Errorf("after %v: %s", pause, asJSON(got))
+		}
+	}
 }
 
 func TestTheEvidenceStartsWithTheWordsThatAreQuoted(t *testing.T) {

@@ -94,24 +94,25 @@ func (g group) commonest(text func(sighting) string) (best string, sessions int)
 }
 
 // hasStopped reports whether a thing is over: since it was last seen there have been so many
-// sessions that, at its earlier rate, it would have been seen in several more.
+// sessions that, at its earlier rate, it would have been seen in several more, or a month of them.
 func (h *history) hasStopped(g group) bool {
-	const leastQuiet = 10
+	const leastQuiet, month = 10, 30 * 24 * 60 * 60
 	last, projects := g.latest().at, map[string]bool{}
 	for _, s := range g {
 		projects[h.projectOf(s.member)] = true
 	}
 	var before, since int
+	var quiet int64
 	for _, m := range h.members {
 		switch began := m.Turns[0].At; {
 		case m.kin != nil || !projects[h.projectOf(m)] || lastActive(m.Digest) < h.Since.Unix():
 		case began > last:
-			since++
+			since, quiet = since+1, max(quiet, began-last)
 		default:
 			before++
 		}
 	}
-	return since >= leastQuiet && since*g.sessions() >= LeastSessions*before
+	return since >= leastQuiet && (since*g.sessions() >= LeastSessions*before || quiet > month)
 }
 
 // spansProjects reports whether a change has to be made for every project at once.

@@ -60,6 +60,16 @@ func ReadPaste(text string, isProse func(line string) bool) Paste {
 	return p
 }
 
+// ShowsCommand reports whether a text has a line with a shell's prompt. It is much quicker than ReadPaste.
+func ShowsCommand(text string) bool {
+	for line := range strings.Lines(untrusted.StripEscapes(text)) {
+		if _, found := afterShellPrompt(strings.TrimSpace(line)); found {
+			return true
+		}
+	}
+	return false
+}
+
 // statesError tells a program's error from a sentence about errors, as in a review: it has a label
 // or a position, and no Markdown.
 func statesError(line string) bool {

@@ -1,11 +1,13 @@
 package digest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/shell"
+	"sessionhealth/internal/strs"
 	"sessionhealth/internal/wording"
 )
 
@@ -66,8 +68,8 @@ func (f *Folder) foldCheck(c *call, e *event.Event) {
 	}
 	remember(&state.Run, c.Check.Name)
 	if !slices.Contains(state.Known, c.Check.Name) && !e.Result.Outcome.Failed() {
-		remember(&state.Known, c.Check.Name)
 		if command := wholeCheck(c); command != "" {
+			remember(&state.Known, c.Check.Name)
 			f.note(Note{Kind: RanCheck, Line: c.Line, Key: c.Check.Name, Text: command})
 		}
 	}
@@ -80,7 +82,8 @@ func checkFailed(c *call, e *event.Event) bool {
 // wholeCheck returns the part of a command that runs its check.
 func wholeCheck(c *call) string {
 	for _, step := range shell.Invocations(c.Command) {
-		if text := strings.Join(step.Words, " "); strings.Contains(text, c.Check.Name) {
+		text := strings.Join(step.Words, " ")
+		if strings.HasPrefix(c.Check.Name, step.Program) && strings.Contains(text, c.Check.Name) && !strs.ContainsAny(text, " --help", " --version") {
 			return quotable(text)
 		}
 	}
@@ -94,17 +97,36 @@ func (f *Folder) foldOwnCommand(e *event.Event) {
 	}
 }
 
-// foldPaste takes in a check that the person ran in a terminal, and whose failure they pasted.
-func (f *Folder) foldPaste(e *event.Event) {
-	if !f.at.Checks.Edited || !strings.Contains(e.Text, "\n") {
+// foldReport takes in a check that the person ran in a terminal or saw in CI, and whose failure they
+// pasted or told of.
+func (f *Folder) foldReport(e *event.Event) {
+	if !f.at.Checks.Edited {
 		return
 	}
-	if paste := shell.ReadPaste(e.Text[:min(len(e.Text), wording.ProseLimit)], wording.IsProse); paste.Command != "" && paste.Fails() {
-		var c event.Call
-		if shell.Describe(&c, paste.Command); c.Check != nil {
-			f.noteSkipped(c.Check.Name, e.Line)
+	text, line := e.Text[:min(len(e.Text), wording.ProseLimit)], cmp.Or(e.TextLine, e.Line)
+	var c event.Call
+	if command := failingCommand(text); command != "" {
+		shell.Describe(&c, command)
+	}
+	if c.Check != nil {
+		f.noteSkipped(c.Check.Name, line)
+	} else if topic := wording.ReportedCheck(text); topic != "" {
+		f.note(Note{Kind: ReportedCheck, Line: line, Key: topic, Text: strings.Join(f.at.Checks.Run, "\n"), Cost: f.at.Reply.Cost})
+	}
+}
+
+func failingCommand(prompt string) string {
+	if shell.ShowsCommand(prompt) {
+		if paste := shell.ReadPaste(prompt, wording.IsProse); paste.Fails() {
+			return paste.Command
 		}
 	}
+	opening, _, _ := strings.Cut(prompt, "\n")
+	// A single word, as in "build fails", need not be a command.
+	if command := wording.FailingCommand(opening); strings.Contains(command, " ") && wording.ReadReaction(nil, opening).Fails {
+		return command
+	}
+	return ""
 }
 
 func (f *Folder) noteSkipped(name string, line int) {

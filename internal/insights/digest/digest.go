@@ -59,6 +59,9 @@ const (
 	Misused
 	// Glob is an argument that the shell took for a pattern of files, and refused.
 	Glob
+	// Astray is the command in Text, which missed a file because the shell had been left in a subfolder.
+	// Fix is set once that is sure to be why.
+	Astray
 	// Failed is any other command that failed. Key identifies it with its error, and Text names it.
 	Failed
 	// Said is a direction of the person's, in Text.
@@ -66,6 +69,9 @@ const (
 	// SkippedCheck is the check in Key, which the agent had not run on its last edits, and which
 	// the person then ran or which then failed.
 	SkippedCheck
+	// ReportedCheck is the wording.Topic in Key, which the person said fails after the agent's edits.
+	// Text has a line for each check that the agent had run on them.
+	ReportedCheck
 	// RanCheck is the check in Key, which the agent ran whole with the command in Text. It is noted
 	// once in a session.
 	RanCheck

@@ -42,6 +42,8 @@ type position struct {
 	Open                      []call
 	Failures                  []failure
 	Checks                    checks
+	// Home is the folder in which the first call ran.
+	Home string
 	// Stopped is set from an API error, such as a usage limit, until the next reply.
 	Stopped bool
 	Reply   reply
@@ -60,6 +62,8 @@ type call struct {
 	Check                event.Check
 	Tool, Label, Command string
 	Files                []uint32
+	// Below identifies the top subfolder of the session's folder in which a command ran, or is 0.
+	Below uint64
 }
 
 // NewFolder starts a digest.
@@ -132,7 +136,7 @@ func (f *Folder) foldPrompt(e *event.Event) {
 		return
 	}
 	f.noteDirections(e.Text, cmp.Or(e.TextLine, e.Line))
-	f.foldPaste(e)
+	f.foldReport(e)
 }
 
 func (f *Folder) noteDirections(text string, line int) {
@@ -147,6 +151,9 @@ func (f *Folder) foldCall(e *event.Event) {
 	f.noteUse(c)
 	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: strings.Clone(c.Command)}
 	f.at.FirstCall = cmp.Or(f.at.FirstCall, open.ID)
+	if f.at.Home = cmp.Or(f.at.Home, c.Dir); len(c.Dir) > len(f.at.Home) && strings.HasPrefix(c.Dir, f.at.Home+"/") {
+		open.Below = topFolder(c.Dir[len(f.at.Home)+1:])
+	}
 	if c.Check != nil {
 		open.Check = *c.Check
 	}

@@ -78,8 +78,12 @@ func (f *Folder) forgetFailures() {
 }
 
 func (f *Folder) noteFailure(c *call, e *event.Event, ends string) (noted bool) {
-	steps := slices.DeleteFunc(shell.Invocations(c.Command), func(s shell.Invocation) bool { return s.Neutral })
-	n, step := classify(steps, untrusted.StripEscapes(ends))
+	all, ends := shell.Invocations(c.Command), untrusted.StripEscapes(ends)
+	steps := slices.DeleteFunc(slices.Clone(all), func(s shell.Invocation) bool { return s.Neutral })
+	n, step := classify(steps, ends)
+	if n.Kind == 0 && c.Below != 0 {
+		n, step = astray(all, ends, c.Below)
+	}
 	if n.Kind == 0 && e.Result.Outcome.Failed() && len(steps) == 1 && !shell.IsChore(c.Command) && c.Traits&event.TraitPoll == 0 {
 		step = steps[0]
 		if reason := shell.Diagnose(shell.Reason(e.Text)).Lines; len(reason) > 0 {
@@ -90,7 +94,7 @@ func (f *Folder) noteFailure(c *call, e *event.Event, ends string) (noted bool) 
 		return false
 	}
 	n.Line, n.Cost = c.Line, f.at.Reply.Cost
-	if f.note(n) && n.Kind != Glob {
+	if f.note(n) && n.Kind != Glob && n.Fix == "" {
 		pending := failure{len(f.d.Notes) - 1, 0, strings.Clone(quotable(step.Program)), argsOf(step), event.Hash(shell.WithoutFilters(c.Command)), c.Check.Name}
 		f.at.Failures = append(bounded.Last(f.at.Failures, fixReach), pending)
 	}
@@ -113,7 +117,7 @@ func classify(steps []shell.Invocation, output string) (Note, shell.Invocation) 
 		if !strs.ContainsAny(strings.ToLower(line), refusals...) {
 			continue
 		}
-		named := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`,=‘’", r) })
+		named := wordsIn(line)
 		for _, step := range steps {
 			if word := refusedWord(step, named); word != "" {
 				command, _, _ := strings.Cut(head(step)+" ", " "+word+" ")
@@ -122,6 +126,10 @@ func classify(steps []shell.Invocation, output string) (Note, shell.Invocation) 
 		}
 	}
 	return Note{}, shell.Invocation{}
+}
+
+func wordsIn(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`,=‘’", r) })
 }
 
 // needsQuotes tells a pattern that was meant for the program from a look for files that are not there.
@@ -164,6 +172,11 @@ func (f *Folder) settle(earlier *failure, c *call, steps []shell.Invocation) boo
 				return true
 			}
 		case step.Program != earlier.Program, shell.IsProbe(c.Command) && strs.ContainsAny(c.Command, "--help", "--version"):
+		case n.Kind == Astray:
+			if argsOf(step) == earlier.Args && steps[0].Program == "cd" {
+				n.Fix = "cd"
+				return true
+			}
 		case n.Kind == Misused:
 			if text := strings.Join(step.Words, " "); strings.HasPrefix(text, n.Key) {
 				n.Fix = strings.Clone(quotable(text))
