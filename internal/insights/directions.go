@@ -18,13 +18,17 @@ const kindDirection = "repeated-instruction"
 // repeatedDirections finds what the person keeps having to say: the same rule in much the same
 // words, or the same way to work by its name.
 func repeatedDirections(h *history) (found []Suggestion) {
-	said := group(h.notes[digest.Said])
 	read := map[string]wording.Direction{}
-	for _, s := range said {
+	for _, s := range h.notes[digest.Said] {
 		if _, known := read[s.note.Text]; !known {
 			read[s.note.Text] = wording.ReadDirection(s.note.Text)
 		}
 	}
+	// To pick a way to do the task at hand is a routine order, which no line in a file would spare the person.
+	said := group(h.notes[digest.Said]).where(func(s sighting) bool {
+		d := read[s.note.Text]
+		return d.Insists || !s.note.InPassing && (d.Rule || d.Clauses == 1 && d.Pointing == 0)
+	})
 	candidates := slices.Concat(sameRules(said, read), sameMethods(said, read))
 	slices.SortStableFunc(candidates, func(a, b group) int { return b.sessions() - a.sessions() })
 	taken, quoted := map[*digest.Note]bool{}, map[string]bool{}
@@ -35,7 +39,7 @@ func repeatedDirections(h *history) (found []Suggestion) {
 			continue
 		}
 		best := clearest(fresh, read)
-		if best == nil || quoted[best.Text] {
+		if quoted[best.Text] {
 			continue
 		}
 		words := best.Text
@@ -95,16 +99,8 @@ func sameMethods(said group, read map[string]wording.Direction) (groups []group)
 }
 
 // clearest picks the wording that can best stand alone: one that points at nothing, is put as a
-// rule, and says little that the others do not. It returns nil if the person only ever picked a way
-// to do the task at hand, which no line in a file would spare them.
+// rule, and says little that the others do not.
 func clearest(g group, read map[string]wording.Direction) *digest.Note {
-	general := g.where(func(s sighting) bool {
-		d := read[s.note.Text]
-		return d.Insists || !s.note.InPassing && (d.Rule || d.Clauses == 1 && d.Pointing == 0)
-	})
-	if len(general) == 0 {
-		return nil
-	}
 	stems := map[string]int{}
 	for _, s := range g {
 		for _, stem := range read[s.note.Text].Subject {
@@ -125,7 +121,7 @@ func clearest(g group, read map[string]wording.Direction) *digest.Note {
 		const room = 3 // for a verb and what it applies to
 		return n + max(own-room, 0)
 	}
-	return slices.MinFunc(general, func(a, b sighting) int {
+	return slices.MinFunc(g, func(a, b sighting) int {
 		x, y := a.note.Text, b.note.Text
 		return cmp.Or(faults(x)-faults(y), len(x)-len(y), cmp.Compare(x, y))
 	}).note

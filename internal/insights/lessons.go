@@ -67,6 +67,9 @@ func misusedPrograms(h *history) (found []Suggestion) {
 
 func unquotedGlobs(h *history) (found []Suggestion) {
 	for _, g := range recurring(h.notes[digest.Glob], byKey) {
+		if !h.isCommon(g) {
+			continue
+		}
 		found = append(found, h.suggestRule(kindLesson, g, `Commands keep failing with zsh's "no matches found"`,
 			"The shell is zsh. Quote any argument with `*`, `?` or `[` that is meant for the program, such as a URL or `--include=*.go`.", mentions("zsh", "quote"))...)
 	}
@@ -77,6 +80,9 @@ func unquotedGlobs(h *history) (found []Suggestion) {
 func strayShells(h *history) (found []Suggestion) {
 	sure := group(h.notes[digest.Astray]).where(func(s sighting) bool { return s.note.Fix != "" })
 	for _, g := range recurring(sure, byKey) {
+		if !h.isCommon(g) {
+			continue
+		}
 		command, _ := g.commonest(textOf)
 		found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("Commands such as `%s` fail because the shell was left in a subfolder", command),
 			"The shell stays where a `cd` leaves it. Run a command for a subfolder in a subshell, as in `(cd DIR && COMMAND)`, so that the next one starts in the project's root.",

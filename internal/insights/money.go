@@ -100,13 +100,13 @@ func largeOutputs(h *history) (found []Suggestion) {
 		// The point of these is their whole output.
 		command := g[0].note.Key
 		shows := slices.ContainsFunc(strings.Fields(command), func(word string) bool { return word == "diff" || word == "show" || word == "view" })
-		if !shows && h.saves(g, worthALine) {
+		if !shows && h.paysForEdit(g) {
 			found = append(found, h.suggestRule(kind, g, fmt.Sprintf("`%s` prints about %s tokens each time", command, thousands(g.tokens()/len(g))),
 				fmt.Sprintf("`%s` prints a lot. Send its output to a file, and read only the end or the errors.", command), mentions(command, "output"))...)
 		}
 	}
 	for _, g := range recurring(h.notes[digest.LargeRead], h.byProjectAndKey) {
-		if file := strs.BaseName(g[0].note.Key); isPlainName(file) && h.saves(g, worthALine) {
+		if file := strs.BaseName(g[0].note.Key); isPlainName(file) && h.paysForEdit(g) {
 			found = append(found, h.suggestRule(kind, g, fmt.Sprintf("%s is read whole, at about %s tokens each time", file, thousands(g.tokens()/len(g))),
 				fmt.Sprintf("`%s` is large. Search it, and read only the lines that you need.", file), mentions(file, "large"))...)
 		}
@@ -121,7 +121,7 @@ func noisyHooks(h *history) (found []Suggestion) {
 			tokens[s.member] += s.tokens
 		}
 		name := g[0].note.Key
-		if g = g.where(func(s sighting) bool { return tokens[s.member] >= noisyHook }); g.sessions() < LeastSessions || !isPlainName(name) || !h.saves(g, worthASetting) {
+		if g = g.where(func(s sighting) bool { return tokens[s.member] >= noisyHook }); g.sessions() < LeastSessions || !isPlainName(name) || !h.paysForEdit(g) {
 			continue
 		}
 		found = append(found, h.suggest("noisy-hook", g, fmt.Sprintf("The %s hooks add about %s tokens to a session", name, thousands(g.tokens()/g.sessions())), "Ask the agent",

@@ -85,6 +85,16 @@ func TestLessons(t *testing.T) {
 	})
 }
 
+func TestGeneralAdviceNeedsACommonSlip(t *testing.T) {
+	slips := func(s *story.Story) {
+		s.Prompt("Find it").Bash("grep -r total --include=*.go .").Fails("zsh:1: no matches found: --include=*.go").Say("I see.")
+	}
+	h := newHome(t, "claude").repeat(3, slips)
+	h.want("lesson", "zsh")
+	h.repeat(13, func(s *story.Story) { s.Prompt("Add a field").Say("Added.") }).wantNone()
+	h.repeat(2, slips).want("lesson", "zsh")
+}
+
 func TestAProgramThatWasInstalledSinceIsNoLesson(t *testing.T) {
 	newHome(t, "claude").repeat(3, toxIsMissing).repeat(1, func(s *story.Story) { s.Prompt("Check it").Bash("tox") }).wantNone()
 }
@@ -117,10 +127,11 @@ func TestWhatThePersonKeepsSaying(t *testing.T) {
 	for change, prompts := range map[string][]string{
 		"- Never edit the generated files.":       {"Add a coupon field. Never edit the generated files.", "no, don't edit generated files by hand!", "Please do not edit the generated files again"},
 		"- Use pnpm, not npm.":                    {"use pnpm, not npm", "Again: hello. Use pnpm instead of npm here", "no, use pnpm not npm for this"},
-		"- Use a feature branch for the work.":    {"ok, use a feature branch for the work", "fix it in a feature branch", "create feature branch and add this"},
+		"- Use a feature branch for the work.":    {"ok, use a feature branch for the work", "Add the tax. Work in a feature branch", "wait, make sure you are on a feature branch for this"},
+		"orders that name a way":                  {"use a feature branch", "fix it in a feature branch", "create feature branch and add this"},
 		"- Don't push.":                           {"don't push", "Fix the total. Do not push!", "please never push"},
-		"- Ensure each migration has a rollback.": {"yes, use migrations that have a rollback", "Add the column. Ensure each migration has a rollback", "make sure the migration has a rollback too"},
-		"- Follow the release checklist.":         {"follow the release checklist", "yes, follow the release checklist", "Tag it and follow the release checklist"},
+		"- Ensure each migration has a rollback.": {"yes, and always give those migrations a rollback", "Add the column. Ensure each migration has a rollback", "make sure the migration has a rollback too"},
+		"- Follow the release checklist.":         {"follow the release checklist", "Tag it. Follow the release checklist.", "Ship it, but stick to the release checklist. Please follow our release checklist"},
 		"a way picked with a go-ahead":            {"yes, use the quick route", "Looks right. Go ahead, use the quick route for the fix", "Tag it and use the quick route"},
 		"routine":                                 {"commit and push", "commit and push", "commit and push"},
 		"a task":                                  {"Review the open pull requests", "Review the open pull requests", "Review the open pull requests"},

@@ -115,27 +115,32 @@ func (h *history) hasStopped(g group) bool {
 	return since >= leastQuiet && (since*g.sessions() >= LeastSessions*before || quiet > month)
 }
 
+// isCommon reports whether a slip that only costs a retry is made often enough for a line of general advice.
+func (h *history) isCommon(g group) bool {
+	const many, share = 5, 5
+	return g.sessions() >= many || share*g.sessions() >= h.totals(h.Since, h.Until).Sessions
+}
+
 // spansProjects reports whether a change has to be made for every project at once.
 func (h *history) spansProjects(g group) bool {
 	return slices.ContainsFunc(g, func(s sighting) bool { return h.projectOf(s.member) != h.projectOf(g[0].member) })
 }
 
-// These are the least parts of the cost, in percent, that a change must save. Turning something off
-// may be regretted, and a new habit is more work than a line in a file.
+// These are the least parts of the cost, in percent, that a change must save. A new habit is more
+// work than a line in a file.
 const (
-	worthALine    = 1
-	worthASetting = 2
-	worthAHabit   = 5
+	worthAnEdit = 2
+	worthAHabit = 5
 )
 
-// saves reports whether a group is that part of what its sessions cost. With no prices it is, and
-// the rule's own limits in tokens have to do.
-func (h *history) saves(g group, percent int64) bool {
+// paysForEdit sets a group against what its own sessions cost. With no prices it pays, and the rule's
+// own limits in tokens have to do.
+func (h *history) paysForEdit(g group) bool {
 	sessions := map[*member]bool{}
 	for _, s := range g {
 		sessions[s.member] = true
 	}
-	return 100*g.cost() >= percent*h.spentIn(func(m *member) bool { return sessions[m] })
+	return 100*g.cost() >= worthAnEdit*h.spentIn(func(m *member) bool { return sessions[m] })
 }
 
 // paysForHabit sets a group against all the sessions, as a habit has to be kept up in every one.

@@ -118,7 +118,7 @@ func (h *history) unused(kind, part, noun string, uses func(used, name string) b
 				names, all, tokens = append(names, l.name), append(all, l.group...), tokens+l.size()
 			}
 		}
-		if tokens < leastUnused || !h.saves(all, worthASetting) {
+		if tokens < leastUnused || !h.paysForEdit(all) {
 			continue
 		}
 		file, settings := all[0].Host.TurnOff(part, names, h.spansProjects(all))
@@ -140,7 +140,7 @@ func largeInstructions(h *history) (found []Suggestion) {
 			for i := range g {
 				g[i].cost = g[i].cost / int64(g[i].tokens) * int64(g[i].tokens-goodFile)
 			}
-			if l.size() < largeFile || g.sessions() < LeastSessions || !h.saves(g, worthASetting) {
+			if l.size() < largeFile || g.sessions() < LeastSessions || !h.paysForEdit(g) {
 				continue
 			}
 			found = append(found, h.suggest("large-instructions", g, fmt.Sprintf("%s puts %s tokens in every request", strs.BaseName(l.name), strs.Number(l.size())), "Ask the agent",

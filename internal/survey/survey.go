@@ -153,7 +153,7 @@ func (d *digester) sessions(entries []host.Entry) (list []insights.Session) {
 		if t.err != nil || !advises {
 			continue
 		}
-		cwd := t.Cursor.Cwd
+		cwd := cmp.Or(t.Home, t.Cursor.Cwd)
 		if _, known := projects[cwd]; !known && cwd != "" {
 			projects[cwd] = untrusted.Path(repo.Resolve(cwd, d.Settings.Dirs.Home).Main, 1000)
 		}

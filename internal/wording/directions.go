@@ -44,7 +44,7 @@ func Directions(prompt string) (found []Said) {
 			}
 			for part := range strings.SplitSeq(sentence, "..") {
 				if direction := withoutPoliteness(part); len(found) < most && isDirection(direction) {
-					lead, _, _ := strings.Cut(part, direction)
+					lead, _, _ := strings.Cut(sentence, direction)
 					text := withoutTask(direction)
 					found = append(found, Said{text, text != direction || WordsOf(lead).Has(assents...)})
 				}

@@ -7,6 +7,8 @@ package digest
 
 // Digest is what is kept of one transcript. Amounts are in billionths of a dollar.
 type Digest struct {
+	// Home is the folder in which the first call ran. The shell may have moved on since.
+	Home  string
 	Turns []Turn
 	Notes []Note
 	Loads []Load

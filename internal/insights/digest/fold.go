@@ -42,8 +42,6 @@ type position struct {
 	Open                      []call
 	Failures                  []failure
 	Checks                    checks
-	// Home is the folder in which the first call ran.
-	Home string
 	// Stopped is set from an API error, such as a usage limit, until the next reply.
 	Stopped bool
 	Reply   reply
@@ -151,8 +149,8 @@ func (f *Folder) foldCall(e *event.Event) {
 	f.noteUse(c)
 	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: strings.Clone(c.Command)}
 	f.at.FirstCall = cmp.Or(f.at.FirstCall, open.ID)
-	if f.at.Home = cmp.Or(f.at.Home, c.Dir); len(c.Dir) > len(f.at.Home) && strings.HasPrefix(c.Dir, f.at.Home+"/") {
-		open.Below = topFolder(c.Dir[len(f.at.Home)+1:])
+	if f.d.Home = cmp.Or(f.d.Home, c.Dir); len(c.Dir) > len(f.d.Home) && strings.HasPrefix(c.Dir, f.d.Home+"/") {
+		open.Below = topFolder(c.Dir[len(f.d.Home)+1:])
 	}
 	if c.Check != nil {
 		open.Check = *c.Check
