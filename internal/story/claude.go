@@ -81,10 +81,14 @@ func (f *claudeFormat) reply() {
 	b := f.beat
 	fresh := min(b.tokens, 400)
 	usage := object{"input_tokens", fresh / 100, "cache_creation_input_tokens", fresh - fresh/100, "cache_read_input_tokens", b.tokens - fresh,
-		"output_tokens", b.output, "service_tier", "standard"}
+		"cache_creation", object{"ephemeral_5m_input_tokens", fresh - fresh/100, "ephemeral_1h_input_tokens", 0}, "output_tokens", b.output, "service_tier", "standard"}
+	reason := "tool_use"
+	if b.kind == beatSay {
+		reason = "end_turn"
+	}
 	for _, block := range contentBlocks(b) {
-		f.line(object{"message", object{"id", "msg_" + b.id, "type", "message", "role", "assistant", "model", b.model, "content", []object{block}, "usage", usage},
-			"requestId", "req_" + b.id, "type", "assistant"})
+		f.line(object{"message", object{"id", "msg_" + b.id, "type", "message", "role", "assistant", "model", b.model, "content", []object{block},
+			"stop_reason", reason, "stop_sequence", nil, "usage", usage}, "requestId", "req_" + b.id, "type", "assistant"})
 	}
 }
 
