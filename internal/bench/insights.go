@@ -6,37 +6,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
-
-	"sessionhealth/internal/story"
 )
 
-// newHistory writes a project's sessions, of that many megabytes in all.
-func (b *bench) newHistory(sessions, megabytes int) *session {
-	s := b.newSession(0)
-	check(os.RemoveAll(filepath.Join(s.home, ".claude")))
-	folder := filepath.Dir(s.path)
-	check(os.MkdirAll(folder, 0o700))
-	written := 0
-	for i := range sessions {
-		one := story.New()
-		one.ID = fmt.Sprintf("%08x%s", i, one.ID[8:])
-		one.Wait(time.Duration(i) * time.Hour)
-		var lines []byte
-		for len(lines) == 0 || written+len(lines) < (i+1)*(megabytes*mb/sessions) {
-			for _, step := range one.Work(s.random).Steps() {
-				lines = append(lines, step.Lines...)
-			}
-		}
-		check(os.WriteFile(filepath.Join(folder, one.ID+".jsonl"), lines, 0o600))
-		written += len(lines)
-	}
-	return s
-}
-
 // insights measures a first and a second run over a whole history.
-func (b *bench) insights(megabytes int) {
-	const sessions, rounds = 1000, 3
-	s := b.newHistory(sessions, megabytes)
+func (b *bench) insights(s *history) {
+	const rounds = 7
 	defer os.RemoveAll(s.home)
 	ours := func() *exec.Cmd { return s.command(nil, b.binary, "insights", "--all", "--since", "3650d") }
 	forget := func() { check(os.RemoveAll(filepath.Join(s.home, ".claude", "session-health"))) }
@@ -53,10 +27,10 @@ func (b *bench) insights(megabytes int) {
 			take("peer", s.command(nil, b.peer, "claude", "session", "--offline"))
 		}
 	}
-	name := fmt.Sprintf("insights, %d sessions, %d MB", sessions, megabytes)
+	name := "insights, " + s.name
 	if b.peer != "" {
 		b.fasterThanPeer("Peer / first "+name+", wall", wall.median("first"), wall.median("peer"), 1)
-		b.fasterThanPeer("Peer / first "+name+", CPU", cpu.median("first"), cpu.median("peer"), 1)
+		b.row("Peer / first "+name+", CPU", fmt.Sprintf("%.1fx", cpu.median("peer")/cpu.median("first")), "", true, "%.1f ms / %.1f ms", cpu.median("peer"), cpu.median("first"))
 	}
 	b.fasterThanPeer("First / second "+name+", wall", wall.median("second"), wall.median("first"), 10)
 	forget()

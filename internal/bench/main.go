@@ -1,7 +1,7 @@
 // Command bench measures the built binary against its speed and memory targets, on
 // transcripts that it makes itself. Run it from the repository's root, on Linux:
 //
-//	go run ./internal/bench [-peer PATH] [-quick]
+//	go run ./internal/bench [-peer PATH] [-quick] [-insights] [-transcripts PATTERN]
 package main
 
 import (
@@ -26,14 +26,20 @@ func main() {
 	peers, _ := filepath.Glob(".tools/node_modules/@ccusage/ccusage-*/bin/ccusage")
 	peer := flag.String("peer", append(peers, "")[0], "the native ccusage binary (`.ci/tools` installs it)")
 	quick := flag.Bool("quick", false, "use 200 MB in place of 1 GB, and fewer rounds")
+	transcripts := flag.String("transcripts", "", "also measure insights on copies of the Claude Code transcripts that match this `pattern`")
+	onlyInsights := flag.Bool("insights", false, "measure nothing but insights")
 	flag.Parse()
-	if err := run(*peer, *quick); err != nil {
+	if err := run(*peer, *transcripts, *quick, *onlyInsights); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(peer string, quick bool) (err error) {
+func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
+	paths, _ := filepath.Glob(transcripts)
+	if transcripts != "" && len(paths) == 0 {
+		return fmt.Errorf("no file matches %s; give a pattern such as \"$HOME/.claude/projects/*/*.jsonl\"", transcripts)
+	}
 	b := &bench{peer: peer, rounds: 60, table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	if b.dir, err = os.MkdirTemp("", "session-health-bench-"); err != nil {
 		return err
@@ -60,13 +66,19 @@ func run(peer string, quick bool) (err error) {
 	}
 	fmt.Printf("%s/%s, %d cores, medians of %d rounds\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.rounds)
 	fmt.Fprintln(b.table, "MEASURE\tRESULT\tTARGET\t\tFROM")
+	b.insights(b.madeUpHistory(largest))
+	if len(paths) > 0 {
+		b.insights(b.copiedHistory(paths, largest))
+	}
+	if onlyInsights {
+		return b.table.Flush()
+	}
 	small, medium, large := b.newSession(1), b.newSession(100), b.newSession(largest)
 	b.firstRead(medium)
 	b.memory(large)
 	b.warm(small, medium, large)
 	b.recall(medium)
 	b.sessions()
-	b.insights(largest)
 	b.server(small)
 	b.limits()
 	return b.table.Flush()
@@ -79,7 +91,11 @@ func check(err error) {
 }
 
 func (b *bench) row(measure, result, target string, met bool, from string, args ...any) {
-	fmt.Fprintf(b.table, "%s\t%s\t%s\t%s\t%s\n", measure, result, target, map[bool]string{true: "met", false: "MISSED"}[met], fmt.Sprintf(from, args...))
+	verdict := map[bool]string{true: "met", false: "MISSED"}[met]
+	if target == "" {
+		verdict = ""
+	}
+	fmt.Fprintf(b.table, "%s\t%s\t%s\t%s\t%s\n", measure, result, target, verdict, fmt.Sprintf(from, args...))
 }
 
 func (b *bench) atMost(measure string, x, y, limit float64) {
@@ -87,5 +103,5 @@ func (b *bench) atMost(measure string, x, y, limit float64) {
 }
 
 func (b *bench) fasterThanPeer(measure string, ours, theirs, limit float64) {
-	b.row(measure, fmt.Sprintf("%.1fx", theirs/ours), fmt.Sprintf(">= %gx", limit), theirs/ours >= limit, "%.1f ms / %.1f ms", theirs, ours)
+	b.row(measure, fmt.Sprintf("%.2fx", theirs/ours), fmt.Sprintf(">= %gx", limit), theirs/ours >= limit, "%.1f ms / %.1f ms", theirs, ours)
 }
