@@ -81,7 +81,7 @@ type Call struct {
 	Command string
 	Changes []Change
 	Detail  string
-	// Dir is the folder that the session was in, if the transcript says, made safe to quote.
+	// Dir is the folder that the session was in, if that is known. It is not safe to quote.
 	Dir string
 	// Process names the running command that this call waits for or writes to.
 	Process string
@@ -121,6 +121,7 @@ type Change struct {
 
 // ResolvePaths makes the call's paths absolute, given the folder in which it ran.
 func (c *Call) ResolvePaths(dir string) {
+	c.Dir = dir
 	for i, p := range c.Paths {
 		c.Paths[i] = resolvePath(dir, p)
 	}

@@ -55,7 +55,6 @@ func (c *Cursor) advance(f *File, d *jsonl.Batch[record], emit func(*event.Event
 			e := &r.Events[j]
 			e.Line, e.Time, e.Client = c.Lines+r.at.Line, r.Time, c.Client
 			if e.Call != nil {
-				e.Call.Dir = c.Cwd
 				e.Call.ResolvePaths(c.Cwd)
 			}
 			emit(e)

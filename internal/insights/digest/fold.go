@@ -149,8 +149,11 @@ func (f *Folder) foldCall(e *event.Event) {
 	f.noteUse(c)
 	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: strings.Clone(c.Command)}
 	f.at.FirstCall = cmp.Or(f.at.FirstCall, open.ID)
-	if f.d.Home = cmp.Or(f.d.Home, c.Dir); len(c.Dir) > len(f.d.Home) && strings.HasPrefix(c.Dir, f.d.Home+"/") {
-		open.Below = topFolder(c.Dir[len(f.d.Home)+1:])
+	if f.d.Home == "" {
+		f.d.Home = untrusted.Path(c.Dir, 1024)
+	}
+	if below, found := strings.CutPrefix(c.Dir, f.d.Home); found && strings.HasPrefix(below, "/") {
+		open.Below = topFolder(below[1:])
 	}
 	if c.Check != nil {
 		open.Check = *c.Check
