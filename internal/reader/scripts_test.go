@@ -32,7 +32,7 @@ func TestWhatAScriptDidCountsOnce(t *testing.T) {
 func TestAHookNamesAScriptsCommandAsTheRolloutDoes(t *testing.T) {
 	for _, e := range read(t, fixture(t, "scripts.jsonl")...) {
 		if e.Kind == event.KindCall && e.Call.Command == "echo b" {
-			in, err := hosts.DecodeHook(`{"turn_id":"t","hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"echo b"},"tool_use_id":"` + e.ID + `"}`)
+			in, err := hosts.DecodeHook(`{"turn_id":"t","cwd":"/home/dev/shop","hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"echo b"},"tool_use_id":"` + e.ID + `"}`)
 			must(t, err)
 			want(t, in.Events[0].ID, e.ID)
 			want(t, in.Events[0].Call, e.Call)
