@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -15,8 +16,12 @@ import (
 // escapes gives what a backslash and one character stand for.
 var escapes = [256]byte{'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}
 
-// stride is how many bytes are searched for backslashes, and copied, at once.
-const stride = 64
+const (
+	// stride is how many bytes are searched for backslashes at once.
+	stride = 64
+	// short is the longest run between two escapes that is copied with no call.
+	short = 16
+)
 
 // unquote decodes the escapes that source code is full of, and leaves the others to gjson.
 func (d *document) unquote(raw string) string {
@@ -25,8 +30,8 @@ func (d *document) unquote(raw string) string {
 		return s
 	}
 	out := d.spare
-	if len(out) < len(s)+stride {
-		out = make([]byte, len(s)+stride)
+	if len(out) < len(s)+short {
+		out = make([]byte, len(s)+short)
 	}
 	from, size := 0, 0
 	for from < len(s) {
@@ -37,8 +42,9 @@ func (d *document) unquote(raw string) string {
 				continue
 			}
 			// A fixed size is quicker to copy than the right one, and the surplus is written over.
-			if from+stride <= len(s) {
-				*(*[stride]byte)(out[size:]) = [stride]byte([]byte(s[from : from+stride]))
+			if at-from <= short && from+short <= len(s) {
+				binary.LittleEndian.PutUint64(out[size:], strs.Eight(s, from))
+				binary.LittleEndian.PutUint64(out[size+8:], strs.Eight(s, from+8))
 			} else {
 				copy(out[size:], s[from:at])
 			}
@@ -54,7 +60,7 @@ func (d *document) unquote(raw string) string {
 		end := max(min(start+stride, len(s)), from)
 		from, size = end, size+copy(out[size:], s[from:end])
 	}
-	if len(d.spare) >= len(s)+stride {
+	if len(d.spare) >= len(s)+short {
 		d.spare = d.spare[size:]
 	}
 	return asString(out[:size])

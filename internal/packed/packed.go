@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -22,7 +23,7 @@ func Marshal[T any](v *T) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encode([]byte(digest), reflect.ValueOf(v).Elem()), nil
+	return encode(append(make([]byte, 0, 256), digest...), reflect.ValueOf(v).Elem()), nil
 }
 
 // layouts holds the digests by type, for a process that packs many values.
@@ -91,6 +92,7 @@ func encode(out []byte, v reflect.Value) []byte {
 		if out = binary.AppendUvarint(out, uint64(v.Len())); isBytes(v) {
 			return append(out, v.Bytes()...)
 		}
+		out = slices.Grow(out, v.Len()*int(v.Type().Elem().Size())/2) // about what it will take
 		fallthrough
 	case reflect.Array:
 		for i := range v.Len() {

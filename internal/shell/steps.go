@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"sessionhealth/internal/memo"
 	"sessionhealth/internal/strs"
 )
 
@@ -36,9 +37,14 @@ const maxCommand = 32 << 10
 // parsers are shared by the goroutines that decode a transcript.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
-// parseSteps returns the simple commands of a line, in order. A line that is not Bash, as one
-// for PowerShell may not be, is one step made of its words.
-func parseSteps(command string) []step {
+// parsed spares the parser the commands that are run again and again.
+var parsed memo.Table[[]step]
+
+// parseSteps returns the simple commands of a line, in order, which the caller must not change. A line
+// that is not Bash, as one for PowerShell may not be, is one step made of its words.
+func parseSteps(command string) []step { return parsed.Get(command, parse) }
+
+func parse(command string) []step {
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
 	// The statements before a syntax error or a cut are kept.

@@ -1,5 +1,7 @@
 package strs
 
+import "unsafe"
+
 // ones has the lowest bit of each byte set, and highs the highest.
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
@@ -17,17 +19,18 @@ func Matches(eight uint64, c byte) uint64 {
 
 // Places returns a bit for each of the first 64 bytes of s that is c.
 func Places(s string, c byte) (places uint64) {
-	size, i := min(len(s), 64), 0
-	for ; i+8 <= size; i += 8 {
-		differences := Eight(s, i) ^ ones*uint64(c)
-		same := ^(differences&^highs + (highs - ones) | differences) & highs
-		const gather = 0x0002040810204081 // moves the highest bit of each byte into the last byte
-		places |= same * gather >> 56 << i
+	if len(s) < 64 {
+		var padded [64]byte
+		copy(padded[:], s)
+		return Places(unsafe.String(&padded[0], 64), c) & (1<<len(s) - 1)
 	}
-	for ; i < size; i++ {
-		if s[i] == c {
-			places |= 1 << i
-		}
-	}
-	return places
+	s, all := s[:64], ones*uint64(c)
+	return zeros(Eight(s, 0)^all) | zeros(Eight(s, 8)^all)<<8 | zeros(Eight(s, 16)^all)<<16 | zeros(Eight(s, 24)^all)<<24 |
+		zeros(Eight(s, 32)^all)<<32 | zeros(Eight(s, 40)^all)<<40 | zeros(Eight(s, 48)^all)<<48 | zeros(Eight(s, 56)^all)<<56
+}
+
+// zeros returns a bit for each of eight bytes that is 0.
+func zeros(eight uint64) uint64 {
+	const gather = 0x0002040810204081 // moves the highest bit of each byte into the last byte
+	return highs &^ (eight&^highs + (highs - ones) | eight) * gather >> 56
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"sessionhealth/internal/strs"
 )
@@ -40,7 +41,7 @@ func WordsOf(text string) Phrase {
 	if b[len(b)-1] != ' ' {
 		b = append(b, ' ')
 	}
-	return Phrase(b)
+	return Phrase(unsafe.String(&b[0], len(b))) // saves a copy, as nothing else has b
 }
 
 // appendASCII adds text to a phrase, up to the first character that needs more thought. It has no

@@ -93,11 +93,17 @@ func Unquoted(sentence string) string {
 
 // firstQuote returns the place of the first opening mark, or -1, and the mark that closes it.
 func firstQuote(text string) (start int, closing string) {
-	for i := range len(text) {
-		if c := text[i]; c == '"' || c == '`' {
-			return i, text[i : i+1]
-		} else if c == "“"[0] && strings.HasPrefix(text[i:], "“") {
-			return i, "”"
+	// The text is searched a piece at a time, or a missing mark would be sought again after each quotation.
+	const piece = 256
+	for from := 0; from < len(text); from += piece {
+		part := text[from:min(from+piece+len("“")-1, len(text))]
+		for _, marks := range [...][2]string{{`"`, `"`}, {"`", "`"}, {"“", "”"}} {
+			if i := strings.Index(part, marks[0]); i >= 0 {
+				start, closing, part = from+i, marks[1], part[:i]
+			}
+		}
+		if closing != "" {
+			return start, closing
 		}
 	}
 	return -1, ""
