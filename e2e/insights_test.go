@@ -42,9 +42,8 @@ func (w *world) layOut(repository string, roots ...string) {
 func TestInsightsOnRealHistories(t *testing.T) {
 	roots := []string{need(t, "SESSION_HEALTH_CORPUS"), need(t, "SESSION_HEALTH_LABELLED")}
 	judged := map[string]string{
-		"entireio--git-sync":      "cold-cache lesson",
-		"entireio--skills":        "cold-cache",
-		"melagiri--code-insights": "large-output lesson repeated-instruction repeated-instruction repeated-instruction",
+		"entireio--git-sync":      "cold-cache skipped-check",
+		"melagiri--code-insights": "lesson lesson",
 	}
 	repositories := map[string]bool{}
 	for _, root := range roots {

@@ -53,6 +53,8 @@ const (
 	TraitCommit
 	// TraitChange changes files through the shell.
 	TraitChange
+	// TraitSkill loads the skill or slash command in its Label.
+	TraitSkill
 
 	// TraitCheck is any kind of check.
 	TraitCheck = TraitTest | TraitBuild | TraitLint

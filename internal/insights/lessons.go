@@ -9,7 +9,30 @@ import (
 	"sessionhealth/internal/strs"
 )
 
-const kindLesson = "lesson"
+// suggestLesson is suggestRule, except that a slip which comes with one of the person's slash commands
+// is best put right in that command, whose steps may be its cause.
+func (h *history) suggestLesson(g group, title, rule string, covers func(line string) bool) []Suggestion {
+	found := h.suggestRule("lesson", g, title, rule, covers)
+	name, sessions := g.commonest(commandOf)
+	if len(found) == 0 || sessions < LeastSessions || 3*sessions < 2*g.sessions() || !isPlainName(name) {
+		return found
+	}
+	s := g[slices.IndexFunc(g, func(s sighting) bool { return commandOf(s) == name })]
+	files := slices.Concat(s.Host.CommandFiles(name, false), s.Host.CommandFiles(name, true))
+	if h.isWritten(h.projectOf(s.member), files, rule, covers) {
+		return nil
+	}
+	if found[0].Title += ","; sessions < g.sessions() {
+		found[0].Title += " mostly"
+	}
+	found[0].Title += " during /" + name
+	if len(files) > 0 {
+		found[0].Apply = fmt.Sprintf("Add to the file of your /%s command, or else %s", name, strings.TrimPrefix(found[0].Apply, "Add "))
+	}
+	return found
+}
+
+func commandOf(s sighting) string { return s.note.During }
 
 func fixOf(s sighting) string { return s.note.Fix }
 
@@ -33,10 +56,10 @@ func missingPrograms(h *history) (found []Suggestion) {
 			continue
 		}
 		if fix, _ := g.commonest(fixOf); fix != "" {
-			found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("`%s` is not found, and `%s` works", command, fix),
+			found = append(found, h.suggestLesson(g, fmt.Sprintf("`%s` is not found, and `%s` works", command, fix),
 				fmt.Sprintf("`%s` is not found here. Use `%s` instead.", command, fix), mentions(fix))...)
 		} else {
-			found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("The agent keeps trying `%s`, which is not found", command),
+			found = append(found, h.suggestLesson(g, fmt.Sprintf("The agent keeps trying `%s`, which is not found", command),
 				fmt.Sprintf("`%s` is not installed here. Do not try to run it.", command), mentions(command, "not"))...)
 		}
 	}
@@ -59,7 +82,7 @@ func misusedPrograms(h *history) (found []Suggestion) {
 			rule += fmt.Sprintf(" This works: `%s`.", fix)
 		}
 		if command != "" {
-			found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("The agent keeps giving `%s` to `%s`, which refuses it", word, command), rule, mentions(command, word, "not"))...)
+			found = append(found, h.suggestLesson(g, fmt.Sprintf("The agent keeps giving `%s` to `%s`, which refuses it", word, command), rule, mentions(command, word, "not"))...)
 		}
 	}
 	return found
@@ -70,7 +93,7 @@ func unquotedGlobs(h *history) (found []Suggestion) {
 		if !h.isCommon(g) {
 			continue
 		}
-		found = append(found, h.suggestRule(kindLesson, g, `Commands keep failing with zsh's "no matches found"`,
+		found = append(found, h.suggestLesson(g, `Commands keep failing with zsh's "no matches found"`,
 			"The shell is zsh. Quote any argument with `*`, `?` or `[` that is meant for the program, such as a URL or `--include=*.go`.", mentions("zsh", "quote"))...)
 	}
 	return found
@@ -84,8 +107,8 @@ func strayShells(h *history) (found []Suggestion) {
 			continue
 		}
 		command, _ := g.commonest(textOf)
-		found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("Commands such as `%s` fail because the shell was left in a subfolder", command),
-			"The shell stays where a `cd` leaves it. Run a command for a subfolder in a subshell, as in `(cd DIR && COMMAND)`, so that the next one starts in the project's root.",
+		found = append(found, h.suggestLesson(g, fmt.Sprintf("Commands such as `%s` fail because the shell was left in a subfolder", command),
+			"Run each step that needs a `cd` to a subfolder in a subshell, as in `(cd DIR && COMMAND)`. Otherwise the shell stays there, and later paths are not found.",
 			mentions("cd", "subshell"))...)
 	}
 	return found
@@ -96,7 +119,7 @@ func failedCommands(h *history) (found []Suggestion) {
 	for _, g := range recurring(h.notes[digest.Failed], byKey) {
 		command := g[0].note.Text
 		if fix, sessions := g.commonest(fixOf); sessions >= LeastSessions-1 && fix != command {
-			found = append(found, h.suggestRule(kindLesson, g, fmt.Sprintf("`%s` keeps failing in the same way, and `%s` works", command, fix),
+			found = append(found, h.suggestLesson(g, fmt.Sprintf("`%s` keeps failing in the same way, and `%s` works", command, fix),
 				fmt.Sprintf("`%s` fails here. Use `%s` instead.", command, fix), mentions(fix))...)
 		}
 	}

@@ -30,12 +30,12 @@ func coldCaches(h *history) (found []Suggestion) {
 		s.cost = s.cost / int64(s.tokens) * int64(max(s.tokens-s.Baseline-handOver, 0))
 	}
 	for _, g := range recurring(misses, byKey) {
-		after, apply := "a break", "Before you leave a long session for an hour or more, run"
+		after, apply := "a break", "The cache lasts an hour at most. Before you leave a long session for longer, and unless you still need its details, run"
 		if g[0].note.Key == cost.CauseModel {
-			after, apply = "a change of model", "Before you change models in a long session, run"
+			after, apply = "a change of model", "Each model has its own cache. Before you change models in a long session, run"
 		}
 		if h.paysForHabit(g) {
-			title := fmt.Sprintf("After %s, a context of about %s tokens was paid for again, %s", after, thousands(g.tokens()/len(g)), strs.Count(len(g), "time"))
+			title := fmt.Sprintf("After %s, the context was paid for again: %s, at %s tokens on average", after, strs.Count(len(g), "time"), thousands(g.tokens()/len(g)))
 			found = append(found, h.suggest("cold-cache", g, title, apply, "/compact"))
 		}
 	}

@@ -85,6 +85,40 @@ func TestLessons(t *testing.T) {
 	})
 }
 
+func TestALessonGoesToTheCommandThatItComesWith(t *testing.T) {
+	history := func(prompts ...string) *home {
+		h := newHome(t, "claude")
+		for _, prompt := range prompts {
+			s := h.next()
+			for _, typed := range strings.Split(prompt, "; ") {
+				if s.Prompt(typed); typed == "Ship it" {
+					s.Call("Skill", "skill", "ship")
+				}
+				if strings.Contains(strings.ToLower(typed), "ship") {
+					s.HookFeedback("The steps") // the host writes a command's text in the same way
+				}
+				s.Say("I will.")
+			}
+			h.keep(s.Bash("gh pr diff 7 --stat").Fails("unknown flag: --stat").Say("I cannot."))
+		}
+		return h
+	}
+	history("/ship 7", "/ship 8; proceed", "Ship it", "Look at 7").want("lesson", "refuses it, mostly during /ship", "Add to the file of your /ship command, or else to CLAUDE.md")
+	for _, prompts := range [][]string{{"/ship", "/ship", "/ship; Look at the cart"}, {"/clear; proceed", "/clear; proceed", "/clear; proceed"}} {
+		if s := history(prompts...).want("lesson"); strings.Contains(s.Title, "during") {
+			t.Errorf("%q: %s", prompts, s.Title)
+		}
+	}
+	if s := history("/kit:ship", "/kit:ship", "/kit:ship").want("lesson", "it, during /kit:ship"); s.Apply != "Add to CLAUDE.md" {
+		t.Errorf("a plugin's command is not the person's to edit: %s", s.Apply)
+	}
+	for _, file := range []string{"commands/ship.md", "skills/ship/SKILL.md"} {
+		h := history("/ship", "/ship", "/ship")
+		h.write(filepath.Join(h.dir, ".claude", file), []byte(h.want("lesson").Change))
+		h.wantNone()
+	}
+}
+
 func TestGeneralAdviceNeedsACommonSlip(t *testing.T) {
 	slips := func(s *story.Story) {
 		s.Prompt("Find it").Bash("grep -r total --include=*.go .").Fails("zsh:1: no matches found: --include=*.go").Say("I see.")
@@ -323,9 +357,25 @@ func TestColdCaches(t *testing.T) {
 			h.write(h.path(s.ID), []byte(cold))
 		}
 		if suggested {
-			h.want("cold-cache", "After a break, a context of about 150,000 tokens was paid for again, 3 times", "/compact")
+			h.want("cold-cache", "After a break, the context was paid for again: 3 times, at 150,000 tokens on average", "/compact")
 		} else {
 			h.wantNone()
+		}
+	}
+}
+
+func TestOneCostlySessionCallsForNoHabit(t *testing.T) {
+	h := newHome(t, "claude")
+	for _, breaks := range []int{1, 1, 6} {
+		s := h.next().Prompt("Look around").Say("Yes.").Tokens(150_000).Say("Much.")
+		for i := range breaks {
+			s.Wait(2 * time.Hour).Prompt(fmt.Sprint("And part ", i, "?")).Tokens(151_000).Say("More.")
+		}
+		h.write(h.path(s.ID), bytes.ReplaceAll(s.Transcript(), []byte(`396,"cache_read_input_tokens":150600`), []byte(`150996,"cache_read_input_tokens":0`)))
+		if breaks > 1 {
+			h.wantNone()
+			h.write(h.path(s.ID), bytes.Replace(s.Transcript(), []byte(`396,"cache_read_input_tokens":150600`), []byte(`150996,"cache_read_input_tokens":0`), 3))
+			h.want("cold-cache", "5 times")
 		}
 	}
 }

@@ -143,9 +143,15 @@ func (h *history) paysForEdit(g group) bool {
 	return 100*g.cost() >= worthAnEdit*h.spentIn(func(m *member) bool { return sessions[m] })
 }
 
-// paysForHabit sets a group against all the sessions, as a habit has to be kept up in every one.
+// paysForHabit sets a group against all the sessions, as a habit has to be kept up in every one. A
+// loss of which one session has over two thirds is an accident, and calls for no habit.
 func (h *history) paysForHabit(g group) bool {
-	return 100*g.cost() >= worthAHabit*h.spentIn(func(*member) bool { return true })
+	losses, worst := map[*member]int64{}, int64(0)
+	for _, s := range g {
+		losses[s.family()] += s.cost
+		worst = max(worst, losses[s.family()])
+	}
+	return 3*worst <= 2*g.cost() && 100*g.cost() >= worthAHabit*h.spentIn(func(*member) bool { return true })
 }
 
 func (h *history) spentIn(pick func(*member) bool) (sum int64) {

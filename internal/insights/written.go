@@ -14,13 +14,12 @@ func (h *history) suggestRule(kind string, g group, title, rule string, covers f
 	var files []string
 	everywhere, seen := h.spansProjects(g), map[place]bool{}
 	for _, s := range g {
-		own, shared := place{h.projectOf(s.member), s.Host.InstructionsFile(false)}, place{"", s.Host.InstructionsFile(true)}
+		own := place{h.projectOf(s.member), s.Host.InstructionsFile(false)}
 		if seen[own] {
 			continue
 		}
 		seen[own] = true
-		lines := strings.Split(h.Instructions(own.project, own.file)+"\n"+h.Instructions(shared.project, shared.file), "\n")
-		if !slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, rule) || covers(line) }) {
+		if !h.isWritten(own.project, []string{own.file, s.Host.InstructionsFile(true)}, rule, covers) {
 			files = append(files, s.Host.InstructionsFile(everywhere))
 		}
 	}
@@ -29,6 +28,14 @@ func (h *history) suggestRule(kind string, g group, title, rule string, covers f
 	}
 	slices.Sort(files)
 	return []Suggestion{h.suggest(kind, g, title, "Add to "+strings.Join(slices.Compact(files), " and "), "- "+rule)}
+}
+
+// isWritten reports whether one of some files has a rule, or a line that covers says does the same.
+func (h *history) isWritten(project string, files []string, rule string, covers func(line string) bool) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		lines := strings.Split(h.Instructions(project, file), "\n")
+		return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, rule) || covers(line) })
+	})
 }
 
 // mentions returns a test for a line that has all of some texts, as whole words.

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"sessionhealth/config"
@@ -136,8 +137,10 @@ func (v *Survey) instructions(project, file string) string {
 	const largest = 1 << 20
 	folder := cmp.Or(project, v.Settings.Dirs.Project)
 	for _, h := range hosts.All {
-		if advisor, ok := h.(host.Advisor); ok && advisor.InstructionsFile(true) == file {
-			folder, file = h.Home(v.Env), path.Base(file)
+		if advisor, ok := h.(host.Advisor); ok {
+			if inHome, found := strings.CutPrefix(file, path.Dir(advisor.InstructionsFile(true))+"/"); found {
+				folder, file = h.Home(v.Env), inHome
+			}
 		}
 	}
 	text, _, _ := textfile.Read(filepath.Join(folder, file), largest)

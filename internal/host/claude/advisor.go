@@ -15,6 +15,18 @@ func (Host) InstructionsFile(everywhere bool) string {
 	return "CLAUDE.md"
 }
 
+// CommandFiles implements host.Advisor. A name with a colon is a plugin's.
+func (Host) CommandFiles(name string, everywhere bool) []string {
+	if strings.Contains(name, ":") {
+		return nil
+	}
+	folder := ".claude"
+	if everywhere {
+		folder = "~/.claude"
+	}
+	return []string{folder + "/commands/" + name + ".md", folder + "/skills/" + name + "/SKILL.md"}
+}
+
 // CanTurnOff implements host.Advisor. The client takes no override for a plugin's skill, whose name
 // has a colon in it.
 func (Host) CanTurnOff(kind, name string) bool {

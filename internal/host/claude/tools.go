@@ -46,6 +46,8 @@ func decodeCall(id, reply, tool string, input jsonl.Value) event.Event {
 		c.Tasks = []event.Task{{ID: input.Get("taskId").String(), Title: input.Get("subject").Str, Done: host.TaskDone(input.Result())}}
 	case "BashOutput", "TaskOutput", "AgentOutput", "TaskList", "TaskGet", "ListAgents", "Monitor":
 		c.Traits = event.TraitPoll
+	case "Skill":
+		c.Traits = event.TraitSkill
 	case "ToolSearch": // how the agent loads a tool that the host deferred
 		if host.NamesUs(a.Topic) {
 			c.Action = event.ActionOwn

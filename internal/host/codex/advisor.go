@@ -15,6 +15,9 @@ func (Host) InstructionsFile(everywhere bool) string {
 	return "AGENTS.md"
 }
 
+// CommandFiles implements host.Advisor. A rollout does not name the command that a prompt came from.
+func (Host) CommandFiles(string, bool) []string { return nil }
+
 // CanTurnOff implements host.Advisor. The server of the client's own apps is not in its settings.
 func (Host) CanTurnOff(kind, name string) bool {
 	return kind != event.PartServer || !strings.HasPrefix(name, "codex_apps")

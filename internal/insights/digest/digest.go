@@ -94,8 +94,9 @@ type Note struct {
 	Kind       Kind
 	Turn, Line int
 	Key, Text  string
-	// Fix is the command that worked in place of one that failed.
-	Fix string
+	// Fix is the command that worked in place of one that failed, and During the slash command or
+	// skill that the agent was following when it failed.
+	Fix, During string
 	// InPassing is set for a direction that came with a go-ahead or another order.
 	InPassing bool
 	Tokens    int

@@ -42,6 +42,7 @@ type position struct {
 	Open                      []call
 	Failures                  []failure
 	Checks                    checks
+	Following                 following
 	// Stopped is set from an API error, such as a usage limit, until the next reply.
 	Stopped bool
 	Reply   reply
@@ -82,6 +83,7 @@ func (f *Folder) Fold(e *event.Event) {
 		f.startTurn(e)
 	}
 	f.foldCost(e)
+	f.at.Following.fold(e)
 	t := f.turn()
 	if t.At == 0 && !e.Time.IsZero() {
 		t.At = e.Time.Unix()
@@ -90,8 +92,7 @@ func (f *Folder) Fold(e *event.Event) {
 	case event.KindPrompt:
 		f.foldPrompt(e)
 	case event.KindCommand:
-		name, _, _ := strings.Cut(strings.TrimPrefix(e.Text, "/"), " ")
-		remember(&f.d.Used, name)
+		remember(&f.d.Used, commandName(e))
 	case event.KindTurnStart:
 		if f.at.TurnID = 0; e.ID != "" {
 			f.at.TurnID = event.Hash(e.ID)

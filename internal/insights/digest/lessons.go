@@ -93,7 +93,7 @@ func (f *Folder) noteFailure(c *call, e *event.Event, ends string) (noted bool) 
 	if n.Kind == 0 || n.Kind != Glob && n.Text == "" {
 		return false
 	}
-	n.Line, n.Cost = c.Line, f.at.Reply.Cost
+	n.Line, n.Cost, n.During = c.Line, f.at.Reply.Cost, f.at.Following.Command
 	if f.note(n) && n.Kind != Glob && n.Fix == "" {
 		pending := failure{len(f.d.Notes) - 1, 0, strings.Clone(quotable(step.Program)), argsOf(step), event.Hash(shell.WithoutFilters(c.Command)), c.Check.Name}
 		f.at.Failures = append(bounded.Last(f.at.Failures, fixReach), pending)
