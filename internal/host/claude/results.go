@@ -14,8 +14,11 @@ func decodeResult(id, text string, images int, outcome event.Outcome) event.Even
 	if body, ok := strings.CutSuffix(strings.TrimSpace(text), "</system-reminder>"); ok {
 		output = text[:max(strings.LastIndex(body, "<system-reminder>"), 0)]
 	}
-	e := host.NewResult(id, strings.TrimPrefix(output, errorTag), images, outcome)
-	e.Chars = strs.Chars(text)
+	output = strings.TrimPrefix(output, errorTag)
+	e := host.NewResult(id, output, images, outcome)
+	if len(output) < len(text) {
+		e.Chars = strs.Chars(text)
+	}
 	if rest, ok := strings.CutPrefix(e.Text, "Task #"); ok {
 		e.Result.TaskID, _, _ = strings.Cut(rest[:min(len(rest), 20)], " ")
 	}

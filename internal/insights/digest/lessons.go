@@ -47,7 +47,7 @@ func (f *Folder) foldCommand(c *call, e *event.Event) {
 	failed := e.Result.Outcome.Failed()
 	// A pipe or a later step hides the exit status, and some hosts record none.
 	hidden := e.Result.Unflagged || strings.ContainsAny(c.Command, "|;\n")
-	if failed || hidden && strs.ContainsAny(ends, "not found", "no matches found: ", "nknown ", "nrecognized ", "issing script") {
+	if failed || hidden && maySayFailure(ends) {
 		if f.noteFailure(c, e, ends) || failed {
 			return
 		}
@@ -70,6 +70,12 @@ func (f *Folder) foldCommand(c *call, e *event.Event) {
 		}
 	}
 	f.at.Failures = waiting
+}
+
+// maySayFailure searches for the ends of its phrases first, as they start with rarer letters.
+func maySayFailure(output string) bool {
+	return strs.ContainsAny(output, "found", "known ", "zed ", "g script") &&
+		strs.ContainsAny(output, "not found", "no matches found: ", "nknown ", "nrecognized ", "issing script")
 }
 
 // forgetFailures drops the failures that an edit may have fixed.
