@@ -19,7 +19,7 @@ func skippedChecks(h *history) (found []Suggestion) {
 		if usual, sessions := runs.commonest(textOf); sessions > 1 || sessions == 1 && !strings.Contains(check, " ") {
 			check = usual
 		}
-		found = append(found, h.suggestRule("skipped-check", g, fmt.Sprintf("The agent stops without running `%s`, which is left to you or fails later", check),
+		found = append(found, h.suggestRule("skipped-check", g, fmt.Sprintf("The agent skips `%s`, and you have to run it or it fails later", check),
 			fmt.Sprintf("After your last edit, run `%s` and fix what it reports before you commit or say that the work is done. If it cannot run, say so.", check), mentions(check, "before"))...)
 	}
 	return found

@@ -30,7 +30,7 @@ func coldCaches(h *history) (found []Suggestion) {
 		s.cost = s.cost / int64(s.tokens) * int64(max(s.tokens-s.Baseline-handOver, 0))
 	}
 	for _, g := range recurring(misses, byKey) {
-		after, apply := "a break", "The cache lasts an hour at most. Before you leave a long session for longer, and unless you still need its details, run"
+		after, apply := "a break", "The cache expires while you are away. Before a break of over an hour, unless you still need the details of a long session, run"
 		if g[0].note.Key == cost.CauseModel {
 			after, apply = "a change of model", "Each model has its own cache. Before you change models in a long session, run"
 		}
