@@ -18,8 +18,12 @@ import (
 	"sessionhealth/internal/store"
 )
 
-// worthSharing is the size from which one transcript is read on several cores.
-const worthSharing = 64 << 20
+const (
+	// worthSharing is the size from which one transcript is read on several cores.
+	worthSharing = 64 << 20
+	// spareWorkers keep the cores busy while others wait for the disk.
+	spareWorkers = 2
+)
 
 // digester brings the digests of many transcripts up to date, on every core.
 type digester struct {
@@ -107,7 +111,7 @@ func (d *digester) digestEach(ctx context.Context, paths []string) {
 	}
 	close(jobs)
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
+	for range runtime.GOMAXPROCS(0) + spareWorkers {
 		workers.Go(func() {
 			for j := range jobs {
 				j.Digested, j.err = d.digestOne(ctx, j.path, j.info)
