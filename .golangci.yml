@@ -44,7 +44,7 @@ linters:
             - { pkg: sessionhealth/internal/shell, desc: "rules live under detect" }
             - { pkg: sessionhealth/internal/wording, desc: "rules live under detect" }
         plumbing-stands-alone:
-          files: ["**/internal/problem/**", "**/internal/strs/**", "**/internal/untrusted/**", "**/internal/textfile/**", "**/internal/jsonfile/**", "**/internal/packed/**", "!$test"]
+          files: ["**/internal/problem/**", "**/internal/strs/**", "**/internal/untrusted/**", "**/internal/textfile/**", "**/internal/jsonfile/**", "**/internal/packed/**", "**/internal/memo/**", "!$test"]
           deny:
             - { pkg: sessionhealth/config, desc: "plumbing knows nothing of the product" }
             - { pkg: sessionhealth/detect, desc: "plumbing knows nothing of the product" }
