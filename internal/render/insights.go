@@ -140,7 +140,7 @@ func footnotes(r *survey.Result) (notes []string) {
 		notes = append(notes, fmt.Sprintf("The cost leaves out a model with no price, used in %s.", plural(n, "session")))
 	}
 	if len(r.Suggestions) > 0 {
-		notes = append(notes, "Evidence is a session's id and a line of its transcript. The MCP prompt `retro` has the agent go through it with you.")
+		notes = append(notes, "Evidence is a session's id and a line of its transcript. To go through the suggestions with the agent, use the MCP prompt named retro.")
 	}
 	if r.Totals.Sessions > 0 {
 		notes = append(notes, listPriceNote)
