@@ -78,8 +78,9 @@ func (d *document) walk(i, depth int) int {
 				return -1
 			}
 		}
-		own, end := len(d.nodes), 0
+		own := len(d.nodes)
 		d.nodes = append(d.nodes, node{})
+		var end int
 		switch s[i] {
 		case '"':
 			end = closingQuote(s, i+1) + 1

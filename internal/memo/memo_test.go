@@ -11,8 +11,8 @@ func TestAResultIsWorkedOutOnce(t *testing.T) {
 	var table Table[int]
 	calls := 0
 	length := func(s string) int { calls++; return len(s) }
-	if table.Get("abc", length) != 3 || table.Get("abc", length) != 3 || calls != 1 {
-		t.Errorf("%d calls", calls)
+	if first, again := table.Get("abc", length), table.Get("abc", length); first != 3 || again != 3 || calls != 1 {
+		t.Errorf("got %d and %d in %d calls", first, again, calls)
 	}
 	if long := strings.Repeat("x", longestKey+1); table.Get(long, length)+table.Get(long, length) != 2*len(long) || calls != 3 {
 		t.Errorf("%d calls, so a long text was kept", calls)
