@@ -14,7 +14,7 @@ linters:
           deny:
             - { pkg: os, desc: "a rule touches no file and no variable" }
             - { pkg: net, desc: "nothing leaves the machine" }
-            - { pkg: sessionhealth/internal/textfile, desc: "a rule touches no file" }
+            - { pkg: sessionhealth/internal/plumbing/textfile, desc: "a rule touches no file" }
             - { pkg: sessionhealth/internal/reader, desc: "a rule is given events" }
             - { pkg: sessionhealth/internal/store, desc: "a rule touches no file" }
             - { pkg: sessionhealth/internal/monitor, desc: "data flows from the rules to monitor" }
@@ -23,11 +23,13 @@ linters:
           deny:
             - { pkg: sessionhealth/internal/host, desc: "an adapter says what a thing means, in an event" }
         one-list-of-hosts:
-          files: ["$all", "!**/internal/host/**", "!**/internal/hosts/hosts.go", "!**/transcript/**", "!**/config/host.go", "!$test"]
+          files: ["$all", "!**/internal/host/**", "!**/transcript/**", "!**/config/host.go", "!$test"]
           deny:
-            - { pkg: sessionhealth/internal/host/, desc: "go through host.Host or an optional interface" }
+            - { pkg: sessionhealth/internal/host/claude, desc: "go through host.Host or an optional interface" }
+            - { pkg: sessionhealth/internal/host/codex, desc: "go through host.Host or an optional interface" }
+            - { pkg: sessionhealth/internal/host/copilot, desc: "go through host.Host or an optional interface" }
         hosts-hold-no-rule:
-          files: ["**/internal/host/**", "**/internal/hosts/**", "**/internal/hostfile/**", "**/internal/reader/**", "**/config/**", "!$test"]
+          files: ["**/internal/host/**", "**/internal/reader/**", "**/config/**", "!$test"]
           deny:
             - { pkg: sessionhealth/detect, desc: "this layer judges nothing" }
             - { pkg: sessionhealth/internal/monitor, desc: "monitor calls this layer" }
@@ -44,7 +46,7 @@ linters:
             - { pkg: sessionhealth/internal/shell, desc: "rules live under detect" }
             - { pkg: sessionhealth/internal/wording, desc: "rules live under detect" }
         plumbing-stands-alone:
-          files: ["**/internal/problem/**", "**/internal/strs/**", "**/internal/untrusted/**", "**/internal/textfile/**", "**/internal/jsonfile/**", "**/internal/packed/**", "**/internal/memo/**", "!$test"]
+          files: ["**/internal/plumbing/**", "**/internal/untrusted/**", "!**/internal/plumbing/jsonl/file.go", "!$test"]
           deny:
             - { pkg: sessionhealth/config, desc: "plumbing knows nothing of the product" }
             - { pkg: sessionhealth/detect, desc: "plumbing knows nothing of the product" }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sessionhealth/internal/jsonfile"
+	"sessionhealth/internal/plumbing/jsonfile"
 )
 
 const mainFile = "session-health.json"
@@ -37,7 +37,8 @@ func (l *loader) readFile(path string, read func(file string, root jsonfile.Node
 }
 
 func (l *loader) readMain(file string, root jsonfile.Node) {
-	l.readObject(file, root, []string{"enabled_patterns", "disabled_patterns", "thresholds", "log_path", "alerts", "gate", "checkpoint_dir", "prices"})
+	l.readObject(file, root, []string{"enabled_patterns", "disabled_patterns", "thresholds", "log_path", "alerts", "gate", "checkpoint_dir", "prices",
+		"budget_usd", "second_opinion", "send_back", "notify", "notify_command"})
 }
 
 func (l *loader) readWatch(file string, root jsonfile.Node) {
@@ -54,6 +55,10 @@ func (l *loader) readCatalyst(file string, root jsonfile.Node) {
 }
 
 func (l *loader) readObject(file string, object jsonfile.Node, keys []string) {
+	l.eachMember(file, object, keys, func(source, key string, value jsonfile.Node) { l.set(file, source, key, value) })
+}
+
+func (l *loader) eachMember(file string, object jsonfile.Node, keys []string, set func(source, key string, value jsonfile.Node)) {
 	if !object.IsObject() {
 		l.warn(fmt.Sprintf("%s:%d", file, object.Line()), fmt.Sprintf("%s is not an object", object.Text()), `write {"key": value}`)
 	}
@@ -72,7 +77,7 @@ func (l *loader) readObject(file string, object jsonfile.Node, keys []string) {
 			l.warn(source, fmt.Sprintf("%q is set twice, and this one counts", key), "delete one of the two")
 		}
 		seen = append(seen, key)
-		l.set(file, source, key, m.Node)
+		set(source, key, m.Node)
 	}
 }
 
@@ -91,9 +96,20 @@ func (l *loader) set(file, source, key string, value jsonfile.Node) {
 	case "alerts":
 		l.setAlerts(source, value.Text())
 	case "gate":
-		on, err := parseSwitch(value.Text())
-		if l.record(source, key, value.Text(), "use true or false", err); err == nil {
-			l.Gate = on
+		l.setSwitch(source, key, value, &l.Gate)
+	case "budget_usd":
+		l.setDollars(source, key, value, &l.BudgetUSD)
+	case "second_opinion":
+		l.setSecondOpinion(file, source, value)
+	case "send_back":
+		l.setOwnSwitch(source, key, value, &l.SendBack)
+	case "notify":
+		if l.ownOnly(source, key) {
+			l.setSwitch(source, key, value, &l.Notify)
+		}
+	case "notify_command":
+		if l.ownOnly(source, key) {
+			l.setCommand(source, key, value, &l.NotifyCommand)
 		}
 	default:
 		l.setNumber(source, key, value.Text())

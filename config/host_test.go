@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 )
 
 func TestTheHostsSettingsAreResolvedAsTheHostResolvesThem(t *testing.T) {

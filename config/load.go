@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/repo"
+	"sessionhealth/internal/plumbing/repo"
 	"sessionhealth/internal/untrusted"
 )
 
@@ -25,6 +25,8 @@ type loader struct {
 	patterns, listed []string
 	// enabled is nil unless a file has enabled_patterns.
 	enabled, disabled []string
+	// own is set while the person's own file is read.
+	own bool
 }
 
 // Load is LoadFor for rules that are known by name alone. enabled_patterns governs the first six.
@@ -47,12 +49,19 @@ func LoadFor(project string, getenv func(string) string, rules []Rule) Settings 
 	for _, r := range rules {
 		l.addRule(r)
 	}
-	if user := filepath.Join(s.Dirs.Claude, mainFile); user != filepath.Join(s.Dirs.Project, ".claude", mainFile) {
-		l.readFile(user, l.readMain)
+	// A variable that points the host's folder at a project's does not make that file the person's.
+	isProjects := func(folder string) bool {
+		own, _ := filepath.Abs(s.Dirs.Claude)
+		return own == filepath.Join(folder, ".claude") && folder != filepath.Clean(s.Dirs.Home)
 	}
+	l.own = !slices.ContainsFunc(folders, isProjects)
+	l.readFile(s.Dirs.ownFile(), l.readMain)
+	l.own = false
 	for _, folder := range folders {
 		dir := filepath.Join(folder, ".claude")
-		l.readFile(filepath.Join(dir, mainFile), l.readMain)
+		if dir != s.Dirs.Claude {
+			l.readFile(filepath.Join(dir, mainFile), l.readMain)
+		}
 		l.readFile(filepath.Join(dir, "session-health-watch.json"), l.readWatch)
 		l.readFile(filepath.Join(dir, "catalyst.json"), l.readCatalyst)
 	}
@@ -63,6 +72,8 @@ func LoadFor(project string, getenv func(string) string, rules []Rule) Settings 
 	s.Host = readHost(s.Dirs, folders, getenv)
 	return s
 }
+
+func (d Dirs) ownFile() string { return filepath.Join(d.Claude, mainFile) }
 
 // settingsFolders lists the folders whose settings apply, from the project's down to the one that
 // the session or the command started in.

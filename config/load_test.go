@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 var patterns = []string{"repeated-tool-call", "edit-mismatch", "stale-read", "recovery-spiral", "instruction-fade", "context-drowning", "retry-churn", "message-loop", "quality-drop"}

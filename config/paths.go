@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 func (l *loader) setPath(source, key, text string) {

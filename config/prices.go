@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"sessionhealth/internal/jsonfile"
+	"sessionhealth/internal/plumbing/jsonfile"
 	"sessionhealth/internal/untrusted"
 )
 

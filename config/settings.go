@@ -18,6 +18,12 @@ type Settings struct {
 	Thresholds
 	Alerts AlertMode
 	Gate   bool
+	// BudgetUSD is what one session may cost with its subagents, or 0 for no budget.
+	BudgetUSD float64
+	// These spend, send or run a program, so only the person's own file turns them on.
+	SecondOpinion    SecondOpinion
+	SendBack, Notify bool
+	NotifyCommand    []string
 	// Disabled maps each pattern that is off to the source that turned it off.
 	Disabled map[string]string
 	// Prices are the person's own, by model.
@@ -109,7 +115,7 @@ type Value struct {
 
 // Defaults returns the settings that hold when nothing is set, with no folders.
 func Defaults() Settings {
-	s := Settings{Alerts: AlertsCalm, Disabled: map[string]string{}, origins: map[string]string{}}
+	s := Settings{Alerts: AlertsCalm, SecondOpinion: defaultSecondOpinion, Disabled: map[string]string{}, origins: map[string]string{}}
 	for _, n := range s.numbers() {
 		n.assign(n.standard)
 	}
@@ -132,5 +138,6 @@ func (s *Settings) Values() (values []Value) {
 	add("gate", fmt.Sprint(s.Gate))
 	add("log_path", s.shown(s.LogPath))
 	add("checkpoint_dir", s.shown(s.CheckpointDir))
+	s.ownValues(add)
 	return values
 }

@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sessionhealth/internal/jsonfile"
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/jsonfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // SwitchPattern turns a pattern on or off in the project's session-health.json, and

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/transcript"
 )
 

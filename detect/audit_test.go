@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/transcript"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 const chosen = "We chose Redis because it is already deployed."

@@ -10,8 +10,8 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/detect"
 	"sessionhealth/detect/internal/pattern"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // An example tells a story in n steps. The pattern must hold at the end, and not one step before.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/transcript"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/transcript"
 )
 

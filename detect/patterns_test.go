@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 type tale struct {

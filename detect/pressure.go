@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/detect/internal/pressure"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // The values of Pressure.Level and Pressure.Capacity.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 func at(tokens int) *story.Story { return start().Tokens(tokens).Say("Done.") }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 func TestARuleThatWasLiftedIsNoFact(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
-	"sessionhealth/internal/standing"
+	"sessionhealth/internal/plumbing/packed"
+	"sessionhealth/internal/sessionstate"
 	"sessionhealth/internal/wording"
 )
 
@@ -40,7 +40,7 @@ type saved struct {
 	// Patterns holds the memories while the state is encoded.
 	Patterns [][]byte
 	Meter    cost.Meter
-	Ending   standing.State
+	Ending   sessionstate.State
 }
 
 // NewState returns the state of a session in which nothing has happened.

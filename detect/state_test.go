@@ -14,9 +14,9 @@ import (
 	"pgregory.net/rapid"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/plumbing/packed"
 	"sessionhealth/transcript"
 )
 

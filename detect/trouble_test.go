@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // tellOnEveryHost is tell, in each host's own format.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 // A tape writes a transcript line by line, for the usage and the errors that a story cannot tell.

@@ -18,7 +18,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 // troubled is a session at capacity, in a loop, so that a hook has everything to write.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 // layOut makes the sessions of one repository the history of the world's project.

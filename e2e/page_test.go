@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 // probe is added to a copy of the page. It points at the chart and at a finding, and leaves

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 // binary lies in a folder whose name has a space, and is not on PATH.

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"sessionhealth/hooks"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
-// These are for profiling. `go run ./internal/bench` measures the binary against its targets.
+// These are for profiling. `go run ./internal/dev/bench` measures the binary against its targets.
 
 func longSession(b *testing.B, size int64) (*host, *story.Story, *rand.Rand) {
 	h, s, r := newHost(b), story.New(), rand.New(rand.NewPCG(1, 2))

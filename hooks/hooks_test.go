@@ -18,8 +18,8 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/hooks"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/story"
 	"sessionhealth/transcript"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/hooks"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/story"
 )
 
 // A host plays the part of Claude Code, in a throw-away home.

@@ -6,7 +6,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/jsonl"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/rs/zerolog"
 
-	"sessionhealth/internal/version"
+	"sessionhealth/internal/plumbing/version"
 )
 
 //go:embed instructions.md

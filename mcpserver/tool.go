@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/host"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/host/claude"
 	"sessionhealth/internal/host/codex"
-	"sessionhealth/internal/hosts"
 )
 
 // Homes are the folders in which the hosts keep their files.

@@ -2,9 +2,9 @@ package transcript
 
 import (
 	"sessionhealth/internal/event"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/host/claude"
 	"sessionhealth/internal/host/codex"
-	"sessionhealth/internal/hosts"
 	"sessionhealth/internal/reader"
 )
 

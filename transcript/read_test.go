@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/story"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/dev/story"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 func open(t testing.TB, content string) *File {

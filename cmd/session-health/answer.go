@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 )
 

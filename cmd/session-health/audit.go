@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/history"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
+	"sessionhealth/internal/store/history"
 )
 
 // auditResult is one audit, or with --compare two.

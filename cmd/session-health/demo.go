@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/demo"
+	"sessionhealth/internal/dev/demo"
 )
 
 func demoCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/hooks"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 )
 
 // hookCommand is what --help shows. main runs the hook itself.

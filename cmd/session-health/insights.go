@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/internal/insights"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/insights/survey"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
-	"sessionhealth/internal/survey"
 )
 
 func insightsCommand() *cobra.Command {

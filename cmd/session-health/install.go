@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 	"sessionhealth/internal/install"
 )
 
@@ -36,20 +36,20 @@ func ask(question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-func changingHost(name, short string, o *install.Options, change func(*install.Installer, install.Options) (hostfile.Outcome, error)) *cobra.Command {
+func changingHost(name, short string, o *install.Options, change func(*install.Installer, install.Options) (files.Outcome, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
 	hosts := install.HostNames()
 	cmd.Flags().StringVar(&o.Host, "host", hosts[0], strings.Join(hosts, " or "))
 	cmd.Flags().StringVar(&o.Scope, "scope", "", "project, local or user (default: "+install.DefaultScopes()+")")
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "say what would change, and write nothing")
-	for flag, values := range map[string][]string{"host": hosts, "scope": {hostfile.ScopeProject, hostfile.ScopeLocal, hostfile.ScopeUser}} {
+	for flag, values := range map[string][]string{"host": hosts, "scope": {files.ScopeProject, files.ScopeLocal, files.ScopeUser}} {
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		outcome, err := run(cmd, args, func(r request) (hostfile.Outcome, error) {
+		outcome, err := run(cmd, args, func(r request) (files.Outcome, error) {
 			installer, err := install.New(r.Monitor, os.Getenv)
 			if err != nil {
-				return hostfile.Outcome{}, err
+				return files.Outcome{}, err
 			}
 			return change(installer, *o)
 		})

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/version"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/version"
 )
 
 func main() {

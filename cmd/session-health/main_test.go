@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"session-health": main}) }

@@ -9,7 +9,7 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/detect"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 )
 

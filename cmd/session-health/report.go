@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/render"
-	"sessionhealth/internal/textfile"
 )
 
 func reportCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/mcpserver"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"sessionhealth/hooks"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 )
 
 func statuslineCommand() *cobra.Command {

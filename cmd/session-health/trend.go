@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/history"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
+	"sessionhealth/internal/store/history"
 )
 
 type trendResult struct {

@@ -12,9 +12,9 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/detect"
 	"sessionhealth/internal/brief"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/reader"
-	"sessionhealth/internal/story"
 )
 
 const limit = 8000

@@ -12,7 +12,7 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
+	"sessionhealth/internal/plumbing/packed"
 )
 
 const opus = "claude-opus-4-6"

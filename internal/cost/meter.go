@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/memo"
+	"sessionhealth/internal/plumbing/memo"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // Action says what a call does, whatever the host names the tool.

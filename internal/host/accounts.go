@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // Delegator is a host that keeps each subagent's transcript in a file of its own.

@@ -8,9 +8,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/memo"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/memo"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // Extension ends the name of a transcript, and Compressed that of an old one that was packed.

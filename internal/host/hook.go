@@ -4,7 +4,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // DecodeHook reads the members that the hosts' hook inputs have in common.

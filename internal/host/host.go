@@ -9,9 +9,9 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/repo"
+	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/repo"
 )
 
 // Host is one coding agent's client.
@@ -56,7 +56,7 @@ type Host interface {
 	// Limits returns what the host allows a model.
 	Limits(model event.Model, settings *config.Host) event.Limits
 	// Setup installs session-health into the host.
-	Setup() hostfile.Setup
+	Setup() files.Setup
 }
 
 // Gater is a host whose hooks can put a compaction off.

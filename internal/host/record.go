@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // Record is one JSON object of a transcript, decoded with no knowledge of the others.

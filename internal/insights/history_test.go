@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/insights"
+	"sessionhealth/internal/insights/survey"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/story"
-	"sessionhealth/internal/survey"
 )
 
 // start is when every story begins.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/insights/digest"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // suggestLesson is suggestRule, except that a slip which comes with one of the person's slash commands

@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/insights/digest"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
 )
 
 func TestALessonNamesTheCommandThatWorked(t *testing.T) {

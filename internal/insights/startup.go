@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // repository makes the project a repository, with a worktree inside it and one beside it.
@@ -28,7 +28,7 @@ func (m *machine) troubles(folder string) string {
 	m.must(err)
 	var lines []string
 	for _, c := range report.Checks {
-		if c.Status != hostfile.StatusOK && c.Name != "hooks" && c.Name != "transcripts" {
+		if c.Status != files.StatusOK && c.Name != "hooks" && c.Name != "transcripts" {
 			lines = append(lines, c.Status+" "+c.Name+": "+c.Detail+"; "+c.Fix)
 		}
 	}
@@ -44,15 +44,15 @@ func (m *machine) wantIn(text, part string) {
 
 func TestDoctorSaysWhichFoldersAnInstallReaches(t *testing.T) {
 	const inner, noHooks, noTools, nothing = "my app/.claude/worktrees/inner", "but runs no hooks", "but has no tools", "runs no hooks and has no tools"
-	codex := Options{Host: "codex", Scope: hostfile.ScopeProject}
+	codex := Options{Host: "codex", Scope: files.ScopeProject}
 	for name, c := range map[string]struct {
 		Options
 		after func(*machine)
 		want  map[string]string
 	}{
 		"project": {want: map[string]string{"my app": "", "my app/sub": "", inner: "", "beside": noTools}},
-		"local":   {Options: Options{Scope: hostfile.ScopeLocal}, want: map[string]string{"my app": "", "my app/sub": "", inner: "", "beside": ""}},
-		"user":    {Options: Options{Scope: hostfile.ScopeUser}, want: map[string]string{"my app": "", "my app/sub": "", inner: "", "beside": ""}},
+		"local":   {Options: Options{Scope: files.ScopeLocal}, want: map[string]string{"my app": "", "my app/sub": "", inner: "", "beside": ""}},
+		"user":    {Options: Options{Scope: files.ScopeUser}, want: map[string]string{"my app": "", "my app/sub": "", inner: "", "beside": ""}},
 		"codex":   {Options: codex, want: map[string]string{"my app": "", "my app/sub": "", inner: nothing, "beside": nothing}},
 		"project, by the first release": {
 			after: func(m *machine) { m.change(localSettings, `"hooks"`, `"other"`) },
@@ -90,8 +90,8 @@ func TestInstallSaysWhatItDoesNotCover(t *testing.T) {
 	m.wantIn(notes(Options{}), "not a git repository, so those that start in a sub-folder run no hooks")
 	m.repository()
 	m.wantIn(notes(Options{}), "has no tools until .mcp.json is committed")
-	m.wantIn(notes(Options{Host: "codex", Scope: hostfile.ScopeProject}), "until .codex is committed")
-	m.want(strings.Contains(notes(Options{Scope: hostfile.ScopeUser}), "covers"), false)
+	m.wantIn(notes(Options{Host: "codex", Scope: files.ScopeProject}), "until .codex is committed")
+	m.want(strings.Contains(notes(Options{Scope: files.ScopeUser}), "covers"), false)
 	for _, m.project = range []string{"my app/sub", "beside"} {
 		m.wantIn(notes(Options{}), "to cover them, install in "+m.path("my app")+".")
 		m.want(gjson.Get(m.read(m.project+"/.mcp.json"), "mcpServers.session-health").Exists(), true)
@@ -136,7 +136,7 @@ func TestDoctorNamesTheDebugLog(t *testing.T) {
 	for _, want := range []string{"start the host with SESSION_HEALTH_DEBUG=1", "last written"} {
 		report, err := m.installer().Doctor(t.Context())
 		m.must(err)
-		check := report.Checks[slices.IndexFunc(report.Checks, func(c hostfile.Check) bool { return c.Name == "debug log" })]
+		check := report.Checks[slices.IndexFunc(report.Checks, func(c files.Check) bool { return c.Name == "debug log" })]
 		m.wantIn(check.Detail, want)
 		m.wantIn(check.Detail, m.installer().Store.DebugFile())
 		m.installer().Store.AppendDebug([]byte("{}\n"))

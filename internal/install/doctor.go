@@ -5,27 +5,27 @@ import (
 	"os"
 	"slices"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 type doctor struct {
 	*Installer
-	hostfile.Report
-	machine *hostfile.Machine
+	files.Report
+	machine *files.Machine
 	// registered holds the scopes that have something of ours.
-	registered []hostfile.Registration
+	registered []files.Registration
 }
 
 // Doctor checks the registration, the settings, the folders, the transcripts and the last hook runs.
-func (i *Installer) Doctor(ctx context.Context) (*hostfile.Report, error) {
+func (i *Installer) Doctor(ctx context.Context) (*files.Report, error) {
 	const recent = 5
 	sessions, err := i.Sessions(ctx, false, recent)
 	if err != nil {
 		return nil, err
 	}
-	d := &doctor{Installer: i, Report: hostfile.Report{Healthy: true}, machine: i.machine()}
+	d := &doctor{Installer: i, Report: files.Report{Healthy: true}, machine: i.machine()}
 	all := registrations(d.machine)
-	d.registered = slices.DeleteFunc(slices.Clone(all), func(r hostfile.Registration) bool { return !r.Found() })
+	d.registered = slices.DeleteFunc(slices.Clone(all), func(r files.Registration) bool { return !r.Found() })
 	d.checkHostFiles(all)
 	d.checkRegistration()
 	d.checkBinaries()
@@ -50,7 +50,7 @@ func (d *doctor) nameDebugLog() {
 
 func (d *doctor) checkSettings() {
 	for _, w := range d.Settings.Warnings {
-		d.Add(hostfile.StatusFault, "settings", w.Mend, "%s: %s", w.Source, w.Cause)
+		d.Add(files.StatusFault, "settings", w.Mend, "%s: %s", w.Source, w.Cause)
 	}
 	d.Otherwise("settings", "all valid")
 }

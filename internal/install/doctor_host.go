@@ -7,51 +7,51 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 const encodingFix = "save it as UTF-8 with no byte-order mark"
 
-func (d *doctor) checkHostFiles(all []hostfile.Registration) {
+func (d *doctor) checkHostFiles(all []files.Registration) {
 	for _, r := range d.registered {
 		for _, cause := range r.Misencoded {
-			d.Add(hostfile.StatusFault, "host files", encodingFix, "%s", cause)
+			d.Add(files.StatusFault, "host files", encodingFix, "%s", cause)
 		}
 	}
 	for _, r := range all {
 		for _, err := range r.Broken {
-			d.Add(hostfile.StatusFault, "host files", "fix the file; the host cannot read it either", "%v", err)
+			d.Add(files.StatusFault, "host files", "fix the file; the host cannot read it either", "%v", err)
 		}
 		for _, path := range r.Originals {
-			d.Add(hostfile.StatusFault, "original hooks", "delete the entries that run *-session-health.sh from that file",
+			d.Add(files.StatusFault, "original hooks", "delete the entries that run *-session-health.sh from that file",
 				"%s still runs the original bash hooks, which say everything a second time", path)
 		}
 	}
 }
 
 func (d *doctor) checkRegistration() {
-	const check = hostfile.CheckRegistration
+	const check = files.CheckRegistration
 	if len(d.registered) == 0 {
-		d.Add(hostfile.StatusFault, check, "run "+eachHost(", or ", func(a hostfile.About) string { return a.Install }),
-			"not registered with %s for this project", eachHost(" or ", func(a hostfile.About) string { return a.Title }))
+		d.Add(files.StatusFault, check, "run "+eachHost(", or ", func(a files.About) string { return a.Install }),
+			"not registered with %s for this project", eachHost(" or ", func(a files.About) string { return a.Title }))
 	}
 	for _, r := range d.registered {
 		hasServer, missing := d.inForce(r.Host)
 		switch {
 		case r.From != "" && (!hasServer || len(missing) > 0):
-			d.Add(hostfile.StatusFault, hostfile.CheckCoverage, r.Extend, "the install in %s (%s) does not reach this folder: a session that starts here %s",
+			d.Add(files.StatusFault, files.CheckCoverage, r.Extend, "the install in %s (%s) does not reach this folder: a session that starts here %s",
 				r.From, &r, lacks(hasServer, len(missing) == 0))
 			continue
 		case !hasServer:
-			d.Add(hostfile.StatusFault, check, "run "+r.Reinstall, "the MCP server is not registered (%s)", &r)
+			d.Add(files.StatusFault, check, "run "+r.Reinstall, "the MCP server is not registered (%s)", &r)
 		}
 		if len(missing) > 0 {
-			d.Add(hostfile.StatusFault, check, "run "+r.Reinstall, "hooks are not registered for %s (%s)", strings.Join(missing, ", "), &r)
+			d.Add(files.StatusFault, check, "run "+r.Reinstall, "hooks are not registered for %s (%s)", strings.Join(missing, ", "), &r)
 		}
 	}
 	var names []string
 	for _, setup := range setups() {
-		own := slices.DeleteFunc(slices.Clone(d.registered), func(r hostfile.Registration) bool { return r.Host != setup.About().Name })
+		own := slices.DeleteFunc(slices.Clone(d.registered), func(r files.Registration) bool { return r.Host != setup.About().Name })
 		setup.Check(d.machine, own, &d.Report)
 		for _, r := range own {
 			if names = append(names, r.String()); r.From != "" {
@@ -109,7 +109,7 @@ func (d *doctor) checkBinaries() {
 			if exists && !slices.Contains(found, path) {
 				found = append(found, path)
 			} else if !exists && program != "" {
-				d.Add(hostfile.StatusFault, check, "run "+r.Reinstall+" from the binary's new place", "%s is registered (%s), but it has moved or is not on PATH", program, &r)
+				d.Add(files.StatusFault, check, "run "+r.Reinstall+" from the binary's new place", "%s is registered (%s), but it has moved or is not on PATH", program, &r)
 			}
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/story"
+	"sessionhealth/internal/dev/story"
+	"sessionhealth/internal/host/files"
 )
 
 func (m *machine) transcript(lines string) {
@@ -66,12 +66,12 @@ func TestDoctorNamesEachThingThatIsBroken(t *testing.T) {
 			harm(m)
 			d, err := m.installer().Doctor(t.Context())
 			m.must(err)
-			found := slices.DeleteFunc(d.Checks, func(c hostfile.Check) bool { return c.Status == hostfile.StatusOK })
+			found := slices.DeleteFunc(d.Checks, func(c files.Check) bool { return c.Status == files.StatusOK })
 			if len(found) != min(len(want), 1) {
 				t.Fatalf("got %+v", found)
 			}
 			for _, c := range found {
-				if !strings.Contains(c.Status+" "+c.Name+": "+c.Detail, want) || c.Fix == "" || d.Healthy != (c.Status == hostfile.StatusWarn) {
+				if !strings.Contains(c.Status+" "+c.Name+": "+c.Detail, want) || c.Fix == "" || d.Healthy != (c.Status == files.StatusWarn) {
 					t.Errorf("got %+v, healthy %v", c, d.Healthy)
 				}
 			}

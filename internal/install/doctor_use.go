@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/store"
-	"sessionhealth/internal/textfile"
 )
 
 func (d *doctor) checkFolders() {
@@ -24,12 +24,12 @@ func (d *doctor) checkFolders() {
 		{"checkpoint", s.CheckpointDir, "checkpoint_dir"},
 	} {
 		if filepath.IsAbs(folder.dir) && !writable(folder.dir) {
-			d.Add(hostfile.StatusFault, "folders", "make it a writable folder, or set "+folder.setting, "the %s folder %s is not writable", folder.what, folder.dir)
+			d.Add(files.StatusFault, "folders", "make it a writable folder, or set "+folder.setting, "the %s folder %s is not writable", folder.what, folder.dir)
 		}
 	}
 	if err := store.CheckLog(s.LogPath); err != nil {
 		cause, hint := problem.Split(err)
-		d.Add(hostfile.StatusFault, "folders", hint, "%s", cause)
+		d.Add(files.StatusFault, "folders", hint, "%s", cause)
 	}
 	d.Otherwise("folders", "all writable")
 }
@@ -58,9 +58,9 @@ func (d *doctor) checkRuns(sessions []monitor.Summary) {
 			continue
 		}
 		reported = append(reported, f.Host+f.Event)
-		status, since := hostfile.StatusFault, ""
+		status, since := files.StatusFault, ""
 		if d.lastRun(f.Host, f.Event).After(f.Time) {
-			status, since = hostfile.StatusWarn, " (it has worked since)"
+			status, since = files.StatusWarn, " (it has worked since)"
 		}
 		cause, fix := f.Message, cmp.Or(f.Hint, "see "+d.Store.FaultsFile())
 		d.Add(status, check, fix, "a hook failed at %s %s%s: %s", f.Time.Local().Format(timeLayout), f.Event, since, cause)
@@ -74,15 +74,15 @@ func (d *doctor) checkRuns(sessions []monitor.Summary) {
 		fix, latest := about(r.Host).HooksFix, d.lastRun(r.Host, "")
 		i := slices.IndexFunc(sessions, func(s monitor.Summary) bool { return s.Host == r.Host && s.Prompts > 0 && s.Modified.After(r.Since) })
 		if i >= 0 && latest.IsZero() {
-			d.Add(hostfile.StatusFault, check, fix, "the hooks never ran, though a session was active after they were registered")
+			d.Add(files.StatusFault, check, fix, "the hooks never ran, though a session was active after they were registered")
 		} else if i >= 0 && sessions[i].Modified.Sub(latest) > slack {
-			d.Add(hostfile.StatusWarn, check, fix, "the hooks last ran at %s, and a session has been active since", latest.Format(timeLayout))
+			d.Add(files.StatusWarn, check, fix, "the hooks last ran at %s, and a session has been active since", latest.Format(timeLayout))
 		}
 	}
 	if latest := d.lastRun("", ""); !latest.IsZero() {
 		d.Otherwise(check, "last ran at %s", latest.Format(timeLayout))
 	} else if !d.Reported(check) {
-		d.Add(hostfile.StatusWarn, check, "start a session in this project, and run doctor again", "the hooks never ran here yet")
+		d.Add(files.StatusWarn, check, "start a session in this project, and run doctor again", "the hooks never ran here yet")
 	}
 }
 
@@ -104,15 +104,15 @@ func (d *doctor) checkTranscripts(sessions []monitor.Summary) {
 		blind := s.Unknown > 10 && s.ContextTokens == nil && s.Compactions == 0 && s.Pressure.Model == ""
 		switch {
 		case s.Error != "":
-			d.Add(hostfile.StatusFault, check, fix, "%s", s.Cause)
+			d.Add(files.StatusFault, check, fix, "%s", s.Cause)
 		case blind || s.Unreadable > max(s.Lines/20, 1) || s.Unknown > max(s.Lines/2, 10):
-			d.Add(hostfile.StatusFault, check, fix, "%d of the %d lines of %s are not understood", s.Unreadable+s.Unknown, s.Lines, s.Session.TranscriptPath)
+			d.Add(files.StatusFault, check, fix, "%d of the %d lines of %s are not understood", s.Unreadable+s.Unknown, s.Lines, s.Session.TranscriptPath)
 		case s.Unreadable > 0:
-			d.Add(hostfile.StatusWarn, check, "nothing, unless the number grows", "%d of the %d lines of %s are not understood, and were skipped", s.Unreadable, s.Lines, s.Session.TranscriptPath)
+			d.Add(files.StatusWarn, check, "nothing, unless the number grows", "%d of the %d lines of %s are not understood, and were skipped", s.Unreadable, s.Lines, s.Session.TranscriptPath)
 		}
 	}
 	if len(sessions) == 0 {
-		d.Add(hostfile.StatusWarn, check, "start a session here; if you have, check "+eachHost(" and ", func(a hostfile.About) string { return a.HomeVariable }), "none found for %s", d.Settings.Dirs.Project)
+		d.Add(files.StatusWarn, check, "start a session here; if you have, check "+eachHost(" and ", func(a files.About) string { return a.HomeVariable }), "none found for %s", d.Settings.Dirs.Project)
 	}
 	d.Otherwise(check, "the latest %d read well", len(sessions))
 }
@@ -124,10 +124,10 @@ func (d *doctor) checkWindow(sessions []monitor.Summary) {
 	}
 	p := &sessions[i].Pressure
 	if p.Unmetered {
-		d.Add(hostfile.StatusWarn, "window", "have the provider or gateway pass token counts on; patterns and checkpoints work without them",
+		d.Add(files.StatusWarn, "window", "have the provider or gateway pass token counts on; patterns and checkpoints work without them",
 			"the provider of %s reports no usage, so the context cannot be measured", p.Model)
 	} else if p.WindowGuessed() {
-		d.Add(hostfile.StatusWarn, "window", "run `session-health install --statusline`, or set advertised_tokens",
+		d.Add(files.StatusWarn, "window", "run `session-health install --statusline`, or set advertised_tokens",
 			"the window of %s is guessed to be the default, %d tokens", p.Model, p.Window)
 	}
 	d.Otherwise("window", "%d tokens for %s (source: %s)", p.Window, p.Model, p.WindowSource)

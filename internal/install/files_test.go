@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 	commandFile  = "my app/.claude/commands/session-health.md"
 )
 
-var user = Options{Scope: hostfile.ScopeUser}
+var user = Options{Scope: files.ScopeUser}
 
 func (m *machine) link(name, target string) {
 	m.must(os.MkdirAll(filepath.Dir(m.path(name)), 0o700))
@@ -59,7 +59,7 @@ func TestASaveMadeDuringAnInstallIsKept(t *testing.T) {
 	m := newMachine(t)
 	m.write(userServers, `{"numStartups": 1}`)
 	plans := 0
-	outcome, err := m.installer().run(Options{Host: "claude", Scope: hostfile.ScopeUser}, func(setup hostfile.Setup, j *hostfile.Job) {
+	outcome, err := m.installer().run(Options{Host: "claude", Scope: files.ScopeUser}, func(setup files.Setup, j *files.Job) {
 		setup.Install(j)
 		if plans++; plans <= 3 {
 			m.write(userServers, fmt.Sprintf(`{"numStartups": %d}`, plans+1))
@@ -77,7 +77,7 @@ func TestInstallWaitsForTheHostsLock(t *testing.T) {
 		m.must(os.Mkdir(lock, 0o700))
 		done := make(chan error)
 		go func() {
-			_, err := m.installer().Install(Options{Host: "claude", Scope: hostfile.ScopeUser})
+			_, err := m.installer().Install(Options{Host: "claude", Scope: files.ScopeUser})
 			done <- err
 		}()
 		// The host read the file when it took the lock, and saves it some time later.
@@ -115,7 +115,7 @@ func TestUninstallEmptiesAFileThatWasMovedAndLinkedBack(t *testing.T) {
 		m := newMachine(t)
 		m.install(c.Options)
 		target := m.moveAway(c.file)
-		m.want(m.install(c.Options).Changes, []hostfile.Change(nil))
+		m.want(m.install(c.Options).Changes, []files.Change(nil))
 		m.uninstall(c.Options)
 		m.wantLink(c.file)
 		left, exists := m.files()[target]
@@ -148,7 +148,7 @@ func TestTwoNamesOfOneFileGetBothEdits(t *testing.T) {
 				m.want(gjson.Get(m.read(localSettings), "[hooks.Stop.#,permissions.allow.0]").Raw, `[1,"mcp__session-health"]`)
 				m.uninstall(Options{})
 				m.want(m.files(), before)
-				m.want(hostfile.SameFile(m.path(projectSettings), m.path(localSettings)), true)
+				m.want(files.SameFile(m.path(projectSettings), m.path(localSettings)), true)
 			})
 		}
 	}
@@ -176,9 +176,9 @@ func TestTheOwnerAndTheModeStay(t *testing.T) {
 
 func TestAProjectsLinkToElsewhereIsNotWrittenThrough(t *testing.T) {
 	for link, o := range map[string]Options{
-		"my app/.mcp.json": {}, commandFile: {}, projectSettings: {}, localSettings: {Scope: hostfile.ScopeLocal},
-		"my app/.claude": {}, "my app/.claude/commands": {Scope: hostfile.ScopeLocal},
-		"my app/.codex/config.toml": {Host: "codex", Scope: hostfile.ScopeProject}, "my app/.codex": {Host: "codex", Scope: hostfile.ScopeProject},
+		"my app/.mcp.json": {}, commandFile: {}, projectSettings: {}, localSettings: {Scope: files.ScopeLocal},
+		"my app/.claude": {}, "my app/.claude/commands": {Scope: files.ScopeLocal},
+		"my app/.codex/config.toml": {Host: "codex", Scope: files.ScopeProject}, "my app/.codex": {Host: "codex", Scope: files.ScopeProject},
 	} {
 		for target, cause := range map[string]string{"elsewhere/missing": "outside the project", "my app/.git/hooks/missing": "into .git"} {
 			m := newMachine(t)

@@ -3,11 +3,11 @@ package install
 import (
 	"strings"
 
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/host/files"
 )
 
-func setups() (list []hostfile.Setup) {
+func setups() (list []files.Setup) {
 	for _, h := range hosts.All {
 		list = append(list, h.Setup())
 	}
@@ -15,7 +15,7 @@ func setups() (list []hostfile.Setup) {
 }
 
 // setupOf returns nil for a name that is no host's.
-func setupOf(host string) hostfile.Setup {
+func setupOf(host string) files.Setup {
 	for _, s := range setups() {
 		if s.About().Name == host {
 			return s
@@ -24,7 +24,7 @@ func setupOf(host string) hostfile.Setup {
 	return nil
 }
 
-func about(host string) hostfile.About { return setupOf(host).About() }
+func about(host string) files.About { return setupOf(host).About() }
 
 // HostNames lists the values of --host, the default first.
 func HostNames() (names []string) {
@@ -36,11 +36,11 @@ func HostNames() (names []string) {
 
 // DefaultScopes says which scope each host gets without --scope.
 func DefaultScopes() string {
-	return eachHost(", ", func(a hostfile.About) string { return a.Scopes[0] + " for " + a.Name })
+	return eachHost(", ", func(a files.About) string { return a.Scopes[0] + " for " + a.Name })
 }
 
 // eachHost joins a phrase about each host.
-func eachHost(separator string, phrase func(hostfile.About) string) string {
+func eachHost(separator string, phrase func(files.About) string) string {
 	var phrases []string
 	for _, s := range setups() {
 		phrases = append(phrases, phrase(s.About()))

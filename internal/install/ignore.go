@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/store"
-	"sessionhealth/internal/textfile"
 )
 
 // ignored returns the .gitignore files to write, each with the patterns for it.
@@ -32,15 +32,15 @@ func (i *Installer) ignored(log string, private []string) (paths []string, patte
 }
 
 // ignoreMark comes before each line that is added to someone else's .gitignore.
-const ignoreMark = "# " + hostfile.Name
+const ignoreMark = "# " + files.Name
 
 // ignoreOurFiles keeps the log and the private settings out of `git status`.
-func (i *Installer) ignoreOurFiles(j *hostfile.Job) {
+func (i *Installer) ignoreOurFiles(j *files.Job) {
 	paths, patterns := i.ignored(i.Settings.LogPath, about(j.Host).Private)
 	for _, path := range paths {
 		text, encoding := j.Text(path)
 		newline := textfile.Newline([]byte(text))
-		if text == "" && !hostfile.SameFile(filepath.Dir(path), i.Settings.Dirs.Project) {
+		if text == "" && !files.SameFile(filepath.Dir(path), i.Settings.Dirs.Project) {
 			text = store.IgnoreHeader
 		}
 		for _, pattern := range patterns[path] {
@@ -57,14 +57,14 @@ func (i *Installer) ignoreOurFiles(j *hostfile.Job) {
 
 // unignoreOurFiles takes the patterns out again, unless there is a log that they still hide, or
 // another install in the project needs them.
-func (i *Installer) unignoreOurFiles(j *hostfile.Job) {
+func (i *Installer) unignoreOurFiles(j *files.Job) {
 	if _, err := os.Stat(i.Settings.LogPath); err == nil {
 		return
 	}
 	log, private := i.Settings.LogPath, about(j.Host).Private
 	for _, r := range registrations(j.Machine) {
 		leaving := r.Host == j.Host && r.Scope == j.Scope
-		if leaving || r.Scope == hostfile.ScopeUser || r.Server == "" || r.From != "" {
+		if leaving || r.Scope == files.ScopeUser || r.Server == "" || r.From != "" {
 			continue
 		}
 		log = ""

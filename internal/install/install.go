@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 )
 
 // Options say where and what to install.
-type Options = hostfile.Options
+type Options = files.Options
 
 // Installer works on the hosts' files for one project.
 type Installer struct {
@@ -40,11 +40,11 @@ func New(m *monitor.Monitor, getenv func(string) string) (*Installer, error) {
 }
 
 // Install registers the server, the hooks and what goes with them. It is safe to repeat.
-func (i *Installer) Install(o Options) (hostfile.Outcome, error) {
+func (i *Installer) Install(o Options) (files.Outcome, error) {
 	o.Statusline = o.Statusline || o.Beside
-	outcome, err := i.run(o, func(setup hostfile.Setup, j *hostfile.Job) {
+	outcome, err := i.run(o, func(setup files.Setup, j *files.Job) {
 		setup.Install(j)
-		if j.Scope != hostfile.ScopeUser {
+		if j.Scope != files.ScopeUser {
 			i.ignoreOurFiles(j)
 		}
 	})
@@ -58,10 +58,10 @@ func (i *Installer) Install(o Options) (hostfile.Outcome, error) {
 }
 
 // Uninstall removes what Install added. Logs, notes and checkpoints stay.
-func (i *Installer) Uninstall(o Options) (hostfile.Outcome, error) {
-	outcome, err := i.run(o, func(setup hostfile.Setup, j *hostfile.Job) {
+func (i *Installer) Uninstall(o Options) (files.Outcome, error) {
+	outcome, err := i.run(o, func(setup files.Setup, j *files.Job) {
 		setup.Uninstall(j)
-		if j.Scope != hostfile.ScopeUser {
+		if j.Scope != files.ScopeUser {
 			i.unignoreOurFiles(j)
 		}
 	})
@@ -76,32 +76,32 @@ func (i *Installer) Uninstall(o Options) (hostfile.Outcome, error) {
 	return outcome, nil
 }
 
-func (i *Installer) machine() *hostfile.Machine {
-	m := hostfile.Machine{Dirs: i.Settings.Dirs, Getenv: i.Getenv, Executable: i.Executable}
+func (i *Installer) machine() *files.Machine {
+	m := files.Machine{Dirs: i.Settings.Dirs, Getenv: i.Getenv, Executable: i.Executable}
 	m.Dirs.Project = m.Dirs.Folder // a host reads its files by where a session starts
 	return m.In(i.Folder)
 }
 
-func (i *Installer) run(o Options, plan func(hostfile.Setup, *hostfile.Job)) (hostfile.Outcome, error) {
+func (i *Installer) run(o Options, plan func(files.Setup, *files.Job)) (files.Outcome, error) {
 	setup := setupOf(o.Host)
 	if setup == nil {
-		return hostfile.Outcome{}, problem.New("--host is %q", o.Host).WithHint("use %s", strings.Join(HostNames(), " or "))
+		return files.Outcome{}, problem.New("--host is %q", o.Host).WithHint("use %s", strings.Join(HostNames(), " or "))
 	}
 	about := setup.About()
 	if o.Scope == "" {
 		o.Scope = about.Scopes[0]
 	}
 	if !slices.Contains(about.Scopes, o.Scope) {
-		return hostfile.Outcome{}, problem.New("--scope is %q", o.Scope).WithHint("for %s, use %s", o.Host, strings.Join(about.Scopes, " or "))
+		return files.Outcome{}, problem.New("--scope is %q", o.Scope).WithHint("for %s, use %s", o.Host, strings.Join(about.Scopes, " or "))
 	}
 	if i.Settings.Dirs.Home == "" && i.Getenv(about.HomeVariable) == "" {
-		return hostfile.Outcome{}, problem.New("there is no home folder").WithHint("set HOME")
+		return files.Outcome{}, problem.New("there is no home folder").WithHint("set HOME")
 	}
-	return i.machine().Run(about, o, &i.Store, func(j *hostfile.Job) { plan(setup, j) })
+	return i.machine().Run(about, o, &i.Store, func(j *files.Job) { plan(setup, j) })
 }
 
 // registrations reads every scope of every host.
-func registrations(m *hostfile.Machine) (all []hostfile.Registration) {
+func registrations(m *files.Machine) (all []files.Registration) {
 	for _, setup := range setups() {
 		for _, scope := range setup.About().Scopes {
 			all = append(all, setup.Registration(m, scope))

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 	"sessionhealth/internal/monitor"
 )
 
@@ -78,7 +78,7 @@ func withHost(o Options) Options {
 	return o
 }
 
-func (m *machine) install(o Options) hostfile.Outcome {
+func (m *machine) install(o Options) files.Outcome {
 	m.Helper()
 	outcome, err := m.installer().Install(withHost(o))
 	m.must(err)
@@ -146,7 +146,7 @@ func TestInstallThenUninstallLeavesEverythingAsItWas(t *testing.T) {
 				m.want(m.files(), before)
 
 				m.want(m.install(o).Changes, planned)
-				m.want(m.install(o).Changes, []hostfile.Change(nil))
+				m.want(m.install(o).Changes, []files.Change(nil))
 				d, err := m.installer().Doctor(t.Context())
 				if m.must(err); !d.Healthy {
 					t.Errorf("doctor says %+v", d)
@@ -179,7 +179,7 @@ func TestLocalScopeNamesAProjectByItsMainRepository(t *testing.T) {
 	m.write("main/.git/worktrees/my-app/gitdir", m.path("my app/.git")+"\n")
 	m.write("main/sub/main.go", "")
 	for _, m.project = range []string{"my app", "main/sub"} {
-		m.install(Options{Scope: hostfile.ScopeLocal})
+		m.install(Options{Scope: files.ScopeLocal})
 		m.want(gjson.Get(m.read("home/.claude.json"), "projects.@keys|@ugly").Raw, `["`+m.path("main")+`"]`)
 	}
 }
@@ -223,7 +223,7 @@ func TestWhatIsThePersonsOwnStays(t *testing.T) {
 func TestABinaryFromGoRunIsCopied(t *testing.T) {
 	m := newMachine(t)
 	m.executable = m.write("go-build123/b001/exe/session-health", "#!/bin/sh\n# temporary\n")
-	m.install(Options{Scope: hostfile.ScopeUser})
+	m.install(Options{Scope: files.ScopeUser})
 	const lasting = "home/.claude/session-health/bin/session-health"
 	m.want(m.read(lasting), "#!/bin/sh\n# temporary\n")
 	m.want(gjson.Get(m.read("home/.claude.json"), "mcpServers.session-health.command").Str, m.path(lasting))

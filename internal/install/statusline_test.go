@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // theirs has escapes that an encoder would write another way, quotes, and a last comment.
@@ -44,7 +44,7 @@ func TestOurStatusLineRunsBesideThePersonsAndUninstallRestoresIt(t *testing.T) {
 			m.write("ours", statusInput)
 			before := m.files()
 			m.install(o)
-			m.want(m.install(Options{Scope: c.scope, Statusline: true}).Changes, []hostfile.Change(nil))
+			m.want(m.install(Options{Scope: c.scope, Statusline: true}).Changes, []files.Change(nil))
 			m.want(gjson.Get(m.read(c.pair), "statusLine.padding").Int(), int64(2))
 			m.want(m.statusLine(c.pair), "it <is>\nour statusline\n")
 			m.uninstall(o)
@@ -57,7 +57,7 @@ func TestTheirStatusLineOutlivesOurs(t *testing.T) {
 	const file = "home/.claude/settings.json"
 	m := newMachine(t)
 	m.write(file, theirs)
-	m.install(Options{Scope: hostfile.ScopeUser, Beside: true})
+	m.install(Options{Scope: files.ScopeUser, Beside: true})
 	m.write("my tools/session-health", "#!/bin/sh\nkill -9 $$\n")
 	m.want(m.statusLine(file), "it <is>\n")
 	m.must(os.Remove(m.executable))
@@ -65,7 +65,7 @@ func TestTheirStatusLineOutlivesOurs(t *testing.T) {
 	m.want(m.read("theirs"), statusInput)
 
 	m.executable = m.write("moved/session-health", "#!/bin/sh\necho moved\n")
-	m.install(Options{Scope: hostfile.ScopeUser, Statusline: true})
+	m.install(Options{Scope: files.ScopeUser, Statusline: true})
 	m.want(m.statusLine(file), "it <is>\nmoved\n")
 }
 
@@ -111,7 +111,7 @@ func TestWhatThePersonSetOnOurStatusLineStays(t *testing.T) {
 	m := newMachine(t)
 	m.install(Options{Statusline: true})
 	m.change(projectSettings, `"refreshInterval": 30`, `"refreshInterval": 5, "padding": 1`)
-	m.want(m.install(Options{Statusline: true}).Changes, []hostfile.Change(nil))
+	m.want(m.install(Options{Statusline: true}).Changes, []files.Change(nil))
 	m.want(gjson.Get(m.read(projectSettings), "statusLine.refreshInterval").Int(), int64(5))
 }
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/store"
 )
 

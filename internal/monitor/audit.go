@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // AuditResult answers context_audit.

@@ -8,10 +8,10 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/brief"
-	"sessionhealth/internal/checkpoint"
-	"sessionhealth/internal/notes"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/brief/checkpoint"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/store"
+	"sessionhealth/internal/store/notes"
 )
 
 // CheckpointRequest is what the agent or the person adds to a checkpoint.

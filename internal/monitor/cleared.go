@@ -13,7 +13,7 @@ import (
 	"sessionhealth/internal/brief"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/store"
 	"sessionhealth/internal/untrusted"
 )

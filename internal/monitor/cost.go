@@ -9,7 +9,7 @@ import (
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // CostResult answers session_cost.

@@ -10,9 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/story"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // runHooks plays a story through the monitor, and returns the debug log's records.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"sessionhealth/internal/insights"
-	"sessionhealth/internal/survey"
+	"sessionhealth/internal/insights/survey"
 )
 
 // Insights compares the sessions of a period, in the project or in every project.

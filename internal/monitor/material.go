@@ -6,7 +6,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/brief"
-	"sessionhealth/internal/checkpoint"
+	"sessionhealth/internal/brief/checkpoint"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/reader"
 	"sessionhealth/internal/untrusted"

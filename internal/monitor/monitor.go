@@ -8,7 +8,7 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/detect"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/store"
 	"sessionhealth/internal/untrusted"

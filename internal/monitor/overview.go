@@ -11,9 +11,9 @@ import (
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/standing"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/sessionstate"
 )
 
 // Summary is one line about a session.
@@ -23,7 +23,7 @@ type Summary struct {
 	Project  string    `json:"project"`
 	Modified time.Time `json:"modified"`
 	Goal     string    `json:"goal"`
-	standing.Standing
+	sessionstate.Standing
 	// USD is the cost so far, subagents included.
 	USD *float64 `json:"usd"`
 	detect.Status
@@ -98,7 +98,7 @@ func (m *Monitor) Overview(ctx context.Context, everyProject bool, limit int) ([
 		delete(unseen, entry.ID)
 		if len(list) < limit || open {
 			summary, s := m.summaryOf(ctx, entry)
-			ending := &standing.State{}
+			ending := &sessionstate.State{}
 			if s != nil {
 				ending, summary.USD = s.Ending(), m.totalUSD(ctx, s)
 			}
@@ -110,7 +110,7 @@ func (m *Monitor) Overview(ctx context.Context, everyProject bool, limit int) ([
 			break
 		}
 	}
-	slices.SortStableFunc(list, func(a, b Summary) int { return standing.Need(a.State) - standing.Need(b.State) })
+	slices.SortStableFunc(list, func(a, b Summary) int { return sessionstate.Need(a.State) - sessionstate.Need(b.State) })
 	return list[:min(len(list), limit)], ctx.Err()
 }
 
@@ -133,9 +133,9 @@ func (m *Monitor) clients() clients {
 	return c
 }
 
-func (c clients) of(hostName, id string) standing.Client {
+func (c clients) of(hostName, id string) sessionstate.Client {
 	presence, open := c.open[id]
-	return standing.Client{Recorded: c.recorded[hostName], Open: open, Presence: presence}
+	return sessionstate.Client{Recorded: c.recorded[hostName], Open: open, Presence: presence}
 }
 
 // SessionIDs lists the project's sessions, newest first.

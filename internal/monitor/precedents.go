@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // learnFrom keeps where a session compacted, for later sessions with the same client and model.

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/problem"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/recall"
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/untrusted"

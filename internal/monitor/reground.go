@@ -10,8 +10,8 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/brief"
-	"sessionhealth/internal/checkpoint"
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/brief/checkpoint"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/store"
 	"sessionhealth/internal/untrusted"

@@ -12,9 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/config"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/store"
-	"sessionhealth/internal/story"
 )
 
 func TestARepositoryIsOneProjectFromAnyOfItsFolders(t *testing.T) {

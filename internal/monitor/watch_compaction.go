@@ -9,10 +9,10 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/brief"
-	"sessionhealth/internal/checkpoint"
+	"sessionhealth/internal/brief/checkpoint"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"sessionhealth/hooks"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/story"
 )
 
 const (

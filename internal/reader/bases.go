@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/jsonl"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // maxBases bounds a chain of files, which could also be a ring.

@@ -2,7 +2,7 @@ package reader
 
 import (
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/jsonl"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // File is an open transcript. It reads no further than the size it had when opened.

@@ -3,9 +3,9 @@ package reader
 import (
 	"slices"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/hosts"
+	hosts "sessionhealth/internal/host/all"
 )
 
 // The fixture is a rollout of Codex 0.177.3 with its default model.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // sequence supplies what a transcript only says by the order of its lines.

@@ -7,8 +7,8 @@ import (
 	"sort"
 
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/jsonl"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // survey reads only how the lines are linked, and notes in b which parts were taken back. It

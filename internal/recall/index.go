@@ -13,7 +13,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // format changes whenever the tables do. An index of another format is built again.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sessionhealth/internal/echo"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/untrusted"
 )
@@ -62,7 +61,7 @@ type openCall struct {
 	ID      uint64
 	Action  event.Action
 	Name    string
-	Secrets []echo.Secret
+	Secrets []untrusted.Secret
 }
 
 // openCalls is saved with the cursor, since a call and its result may be read by different searches.
@@ -98,7 +97,7 @@ func (open *openCalls) statements(e *event.Event) []statement {
 func (open *openCalls) call(e *event.Event) []statement {
 	c := e.Call
 	name := strings.TrimSpace(c.Tool + " " + c.Label)
-	*open = append((*open)[max(len(*open)-maxOpenCalls+1, 0):], openCall{event.Hash(e.ID), c.Action, name, echo.SecretsIn(c.Command)})
+	*open = append((*open)[max(len(*open)-maxOpenCalls+1, 0):], openCall{event.Hash(e.ID), c.Action, name, untrusted.SecretsIn(c.Command)})
 	if c.Action == event.ActionOwn {
 		return nil
 	}
@@ -126,7 +125,7 @@ func (open *openCalls) result(e *event.Event) []statement {
 		c = (*open)[i]
 		*open = slices.Delete(*open, i, i+1)
 	}
-	s := statement{byTool, echo.Mask(e.Text, c.Secrets), c.Name}
+	s := statement{byTool, untrusted.MaskSecrets(e.Text, c.Secrets), c.Name}
 	switch words := e.Result.Words; {
 	case words != nil && words.Reason != "":
 		s.author, s.text = byPerson, words.Reason

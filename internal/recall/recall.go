@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"sessionhealth/internal/problem"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/reader"
-	"sessionhealth/internal/textfile"
 )
 
 // A Transcript is one session's file.

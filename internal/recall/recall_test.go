@@ -11,8 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/recall"
-	"sessionhealth/internal/story"
 )
 
 // A shelf is an index with its transcripts, in a folder of their own.

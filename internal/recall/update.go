@@ -6,9 +6,9 @@ import (
 	"errors"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
+	"sessionhealth/internal/plumbing/packed"
+	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/internal/reader"
-	"sessionhealth/internal/version"
 )
 
 // A place says how much of a transcript the index holds.

@@ -10,7 +10,7 @@ import (
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/insights"
-	"sessionhealth/internal/survey"
+	"sessionhealth/internal/insights/survey"
 )
 
 const listPriceNote = "Amounts are API list prices, which a subscriber does not pay. Savings are estimates."

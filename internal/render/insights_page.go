@@ -10,7 +10,7 @@ import (
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/insights"
-	"sessionhealth/internal/survey"
+	"sessionhealth/internal/insights/survey"
 )
 
 var (

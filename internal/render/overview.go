@@ -10,14 +10,14 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/standing"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/sessionstate"
 )
 
 // wideTerminal is the width from which a row has room for a bar and for its reason.
 const wideTerminal = 120
 
-var stateStyles = map[string]string{standing.NeedsYou: bold + ";" + red, standing.Stopped: red, standing.Working: green, standing.Ended: dim}
+var stateStyles = map[string]string{sessionstate.NeedsYou: bold + ";" + red, sessionstate.Stopped: red, sessionstate.Working: green, sessionstate.Ended: dim}
 
 // Sessions writes the table of `sessions` and `watch`.
 func (t Text) Sessions(list []monitor.Summary, everyProject bool, now time.Time) {
@@ -78,7 +78,7 @@ func (t Text) notes(s *monitor.Summary) string {
 	if s.Notable {
 		notes = append(notes, t.paint(stateStyles[s.State], s.Reason))
 	}
-	if capacity := t.capacity(s); capacity != "" && s.State != standing.Ended {
+	if capacity := t.capacity(s); capacity != "" && s.State != sessionstate.Ended {
 		notes = append(notes, capacity)
 	}
 	if len(s.Patterns) > 0 {

@@ -9,8 +9,8 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
-	"sessionhealth/internal/history"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/store/history"
 )
 
 // Detections writes the answer of `status`.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"sessionhealth/internal/cost"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
-	"sessionhealth/internal/story"
 )
 
 func readReport(t *testing.T, transcript []byte) (*monitor.Report, error) {

@@ -3,11 +3,11 @@ package render
 import (
 	"fmt"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // Outcome writes what `install` or `uninstall` did.
-func (t Text) Outcome(o hostfile.Outcome, dryRun bool) {
+func (t Text) Outcome(o files.Outcome, dryRun bool) {
 	switch {
 	case len(o.Changes) == 0:
 		t.line("Nothing to change in %s scope.", o.Scope)
@@ -25,8 +25,8 @@ func (t Text) Outcome(o hostfile.Outcome, dryRun bool) {
 }
 
 // Diagnosis writes the answer of `doctor`.
-func (t Text) Diagnosis(d *hostfile.Report) {
-	styles := map[string]string{hostfile.StatusOK: green, hostfile.StatusWarn: yellow, hostfile.StatusFault: red}
+func (t Text) Diagnosis(d *files.Report) {
+	styles := map[string]string{files.StatusOK: green, files.StatusWarn: yellow, files.StatusFault: red}
 	for _, c := range d.Checks {
 		text := c.Detail
 		if c.Fix != "" {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // A BranchChange is a step of a command that makes or removes a branch or a worktree.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // wordSet is a list of words with a blank on both sides of each.

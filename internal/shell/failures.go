@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // A tally counts the failures in an output. One failing test leaves several marks: its own, its

@@ -8,8 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"sessionhealth/internal/memo"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/memo"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // A step is one simple command of a shell line.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/problem"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/reader"
-	"sessionhealth/internal/textfile"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/hosts"
-	"sessionhealth/internal/problem"
+	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
 )
 

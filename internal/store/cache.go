@@ -11,9 +11,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/packed"
-	"sessionhealth/internal/textfile"
-	"sessionhealth/internal/version"
+	"sessionhealth/internal/plumbing/packed"
+	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/transcript"
 )
 

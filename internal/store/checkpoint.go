@@ -11,8 +11,8 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const checkpointVersion = 1

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // handoverTime bounds the gap between the end of a session that was cleared and the start of the next.

@@ -6,8 +6,8 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/insights/digest"
+	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/internal/reader"
-	"sessionhealth/internal/version"
 )
 
 // Digested is the digest of a transcript, with what tells whether it is still current.

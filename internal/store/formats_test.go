@@ -8,7 +8,7 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
-	"sessionhealth/internal/notes"
+	"sessionhealth/internal/store/notes"
 	"sessionhealth/transcript"
 )
 

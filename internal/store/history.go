@@ -3,7 +3,7 @@ package store
 import (
 	"path/filepath"
 
-	"sessionhealth/internal/history"
+	"sessionhealth/internal/store/history"
 )
 
 // History returns the database that PostCompact writes to.

@@ -4,7 +4,7 @@ import (
 	"os"
 	"time"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const laggingFile = "lagging.bin"

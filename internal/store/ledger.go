@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const ledgerFile = "ledger.jsonl"

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/textfile"
-	"sessionhealth/internal/version"
+	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/transcript"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // A fork finds its parent through an index, so that its cost does not grow with the number of

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/notes"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/store/notes"
 	"sessionhealth/internal/untrusted"
 )
 

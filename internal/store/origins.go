@@ -3,8 +3,8 @@ package store
 import (
 	"encoding/json"
 
-	"sessionhealth/internal/checkpoint"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/brief/checkpoint"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/repo"
+	"sessionhealth/internal/plumbing/repo"
 )
 
 // project returns the project's real path, so that a link to it is the same project.

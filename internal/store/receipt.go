@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/transcript"
 )
 

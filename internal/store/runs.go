@@ -10,8 +10,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/untrusted"
 )
 

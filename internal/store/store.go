@@ -13,8 +13,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/transcript"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)

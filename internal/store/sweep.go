@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const (

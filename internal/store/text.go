@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"sessionhealth/internal/problem"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // A person may open and save the notes, the log and the memory file. What we add to those is

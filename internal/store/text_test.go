@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 func TestFactsAsPeopleTypeThem(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"sessionhealth/internal/memo"
+	"sessionhealth/internal/plumbing/memo"
 )
 
 const ellipsis = "…"

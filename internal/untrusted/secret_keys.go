@@ -3,7 +3,7 @@ package untrusted
 import (
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // surePrefixes start keys and nothing else.

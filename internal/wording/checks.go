@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // A Topic is a kind of check, as a person names it.

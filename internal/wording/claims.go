@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // Claim is what a message of the agent's says about the state of the work.

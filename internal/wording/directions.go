@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // DirectionLimit is the length of the longest direction. What is longer describes a task.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // ConstraintLabel starts a fact that is a rule for the work.

@@ -3,7 +3,7 @@ package wording
 import (
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // Reaction is how the opening of a prompt takes the agent's last turn.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // emptyWords say nothing of what a rule or a decision is about.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"sessionhealth/detect/internal/pressure"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 const alertPrefix = "[session-health] "

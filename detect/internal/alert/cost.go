@@ -6,7 +6,7 @@ import (
 	"sessionhealth/detect/internal/ledger"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // The alerts about money and limits. Only the person can act on them, so only the person hears them.

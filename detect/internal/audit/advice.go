@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // culprits adds up what each file, command and hook has cost.

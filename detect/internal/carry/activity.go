@@ -2,8 +2,8 @@ package carry
 
 import (
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // Activity is the kind of work that is going on, with what a summary of it should keep

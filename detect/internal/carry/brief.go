@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/bounded"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // Brief is what an agent needs to carry on with a session's work. Every entry is one line.

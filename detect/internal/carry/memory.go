@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )

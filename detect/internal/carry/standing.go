@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )

@@ -3,8 +3,8 @@ package carry
 import (
 	"slices"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/wording"
 )
 

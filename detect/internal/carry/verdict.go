@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // Verdict says whether now is a good moment to compact.

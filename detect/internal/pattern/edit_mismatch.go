@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 )
 

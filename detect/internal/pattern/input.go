@@ -6,7 +6,7 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // Input is what a detector looks at.

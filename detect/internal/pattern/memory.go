@@ -6,7 +6,7 @@ import (
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
+	"sessionhealth/internal/plumbing/packed"
 	"sessionhealth/internal/wording"
 )
 

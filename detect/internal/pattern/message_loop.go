@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 var messageLoop = Detector{

@@ -6,8 +6,8 @@ import (
 
 	"sessionhealth/detect/internal/ledger"
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/shell"
 )
 

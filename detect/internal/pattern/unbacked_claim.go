@@ -6,8 +6,8 @@ import (
 
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/untrusted"
 )
 

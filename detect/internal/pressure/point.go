@@ -3,8 +3,8 @@ package pressure
 import (
 	"slices"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // Where the compaction point came from, besides SourceHost and SourceModel.

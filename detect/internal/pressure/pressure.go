@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // The values of Pressure.Level and Pressure.Capacity.

@@ -8,9 +8,9 @@ import (
 	"sessionhealth/detect/internal/pattern"
 	"sessionhealth/detect/internal/pressure"
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // Quality is a heuristic score from 0 to 100: what is left after the cost of each part.

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
-	"sessionhealth/internal/echo"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )
@@ -298,9 +297,9 @@ func (a *attempts) failed() (list []Attempt) {
 		}
 		taken[f.family]++
 		shown := f.Attempt
-		secrets := echo.SecretsIn(f.Call)
+		secrets := untrusted.SecretsIn(f.Call)
 		shown.Call = untrusted.Line(f.Call, attemptLimit)
-		shown.Output, shown.Remark = untrusted.Line(echo.Mask(f.Output, secrets), reasonLimit), untrusted.Line(echo.Mask(f.Remark, secrets), reasonLimit)
+		shown.Output, shown.Remark = untrusted.Line(untrusted.MaskSecrets(f.Output, secrets), reasonLimit), untrusted.Line(untrusted.MaskSecrets(f.Remark, secrets), reasonLimit)
 		list = append(list, shown)
 	}
 	slices.Reverse(list)

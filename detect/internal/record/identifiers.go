@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )

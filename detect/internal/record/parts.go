@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/wording"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect/internal/track"
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/shell"
 )
 

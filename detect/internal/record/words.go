@@ -6,8 +6,8 @@ import (
 
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )

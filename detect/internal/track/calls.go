@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )

@@ -2,7 +2,7 @@ package track
 
 import (
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
+	"sessionhealth/internal/plumbing/packed"
 )
 
 // maxPending bounds the calls that are handed from one hook to the next.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/shell"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"

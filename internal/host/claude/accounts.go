@@ -9,8 +9,8 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // decodeBookkeeping reads the few lines outside the conversation that say what it cost, what it

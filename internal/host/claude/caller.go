@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // callWait covers a call that starts while its reply is still streaming: the line is written

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sessionhealth/internal/host/claude/setup"
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // Name is the host's name in flags and results.
@@ -25,4 +25,4 @@ func (Host) Title() string { return "Claude Code" }
 func (Host) FlushTime() time.Duration { return 200 * time.Millisecond }
 
 // Setup implements host.Host.
-func (Host) Setup() hostfile.Setup { return setup.Setup }
+func (Host) Setup() files.Setup { return setup.Setup }

@@ -3,7 +3,7 @@ package claude
 import (
 	"testing"
 
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 func FuzzCompactWindow(f *testing.F) {

@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // Link implements host.Host. No line marks a rewind: the next prompt just has the same parent as

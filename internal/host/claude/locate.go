@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/repo"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/repo"
 )
 
 // Home implements host.Host.

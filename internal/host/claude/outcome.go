@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 const errorTag = "<tool_use_error>"

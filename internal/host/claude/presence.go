@@ -9,7 +9,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // OpenSessions implements host.Observer. Each client keeps a file named by its process id, and

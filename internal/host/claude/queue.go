@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // decodeQueueOperation reads the queue of messages that were typed while the agent worked. Up to

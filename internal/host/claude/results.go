@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 func decodeResult(id, text string, images int, outcome event.Outcome) event.Event {

@@ -8,8 +8,8 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // One reply spans several lines, each repeating its id and its usage.

@@ -5,8 +5,8 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 )
 
 // hostTags wrap what a host adds around the person's own words.

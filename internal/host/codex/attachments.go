@@ -7,8 +7,8 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/jsonl"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // addOpening reads what a thread starts with: another's turns, and its instructions.

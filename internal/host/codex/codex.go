@@ -4,7 +4,7 @@ package codex
 
 import (
 	"sessionhealth/internal/host/codex/setup"
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // Name is the host's name in flags and results.
@@ -20,4 +20,4 @@ func (Host) Name() string { return Name }
 func (Host) Title() string { return "Codex" }
 
 // Setup implements host.Host.
-func (Host) Setup() hostfile.Setup { return setup.Setup }
+func (Host) Setup() files.Setup { return setup.Setup }

@@ -6,7 +6,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // DecodeHook implements host.Host.

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 // Link implements host.Host. Older clients stay in one file when the person goes back, and write

@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/strs"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // decodeResult reads the status out of the text, as there is no error flag. The header is

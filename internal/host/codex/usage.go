@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/jsonl"
+	"sessionhealth/internal/plumbing/jsonl"
 )
 
 func addWindow(r *host.Record, v gjson.Result) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 )
 
 // astray recognises a command that did not find one of its relative paths while the shell was below

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 	"sessionhealth/internal/wording"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sessionhealth/config"
+	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/reader"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/story"
 )
 
 // FuzzFold checks that whatever a note says of a command was in a command, and not only in its output.

@@ -9,7 +9,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/packed"
+	"sessionhealth/internal/plumbing/packed"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )

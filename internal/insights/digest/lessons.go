@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 	"sessionhealth/internal/untrusted"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
-	"sessionhealth/internal/strs"
 	"sessionhealth/internal/untrusted"
 )
 

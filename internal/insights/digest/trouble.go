@@ -3,8 +3,8 @@ package digest
 import (
 	"slices"
 
-	"sessionhealth/internal/bounded"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // maxEpisodeKeys is far more than the findings of one window have.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const maxFileSize = 1 << 20

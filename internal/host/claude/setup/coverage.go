@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // Which of a project's files Claude Code reads depends on where a session starts:
@@ -22,14 +22,14 @@ import (
 const everywhere = "`session-health install --scope user`"
 
 // noteCoverage says which sessions an install in a project does not reach.
-func noteCoverage(j *hostfile.Job) {
+func noteCoverage(j *files.Job) {
 	var covers string
 	switch at := j.Position(); {
 	case at.Main == "":
 		covers = "sessions that start in this folder. It is not a git repository, so those that start in a sub-folder run no hooks"
 	case !at.AtTop():
 		covers = "sessions that start in this folder. Those that start in a sub-folder or in another worktree run no hooks: to cover them, install in " + at.Main
-	case j.Scope == hostfile.ScopeProject:
+	case j.Scope == files.ScopeProject:
 		covers = "this repository, with its sub-folders and worktrees. A worktree outside this folder runs the hooks, but has no tools until .mcp.json is committed"
 	default:
 		covers = "this repository, with its sub-folders and worktrees"
@@ -38,14 +38,14 @@ func noteCoverage(j *hostfile.Job) {
 }
 
 // Registration gives what applies to a session that starts in the project's folder.
-func (host) Registration(m *hostfile.Machine, scope string) hostfile.Registration {
-	if scope == hostfile.ScopeUser {
+func (host) Registration(m *files.Machine, scope string) files.Registration {
+	if scope == files.ScopeUser {
 		return readScope(m, scope)
 	}
 	at := m.Position()
-	project, local := readScope(m, hostfile.ScopeProject), readScope(m, hostfile.ScopeLocal)
+	project, local := readScope(m, files.ScopeProject), readScope(m, files.ScopeLocal)
 	if at.Main != "" && !at.AtTop() {
-		main := readScope(m.In(at.Main), hostfile.ScopeLocal)
+		main := readScope(m.In(at.Main), files.ScopeLocal)
 		maps.Copy(main.Hooks, local.Hooks)
 		local.Hooks, local.Plugin = main.Hooks, local.Plugin || main.Plugin
 		local.Broken = append(local.Broken, main.Broken...)
@@ -64,15 +64,15 @@ func (host) Registration(m *hostfile.Machine, scope string) hostfile.Registratio
 			project.Since = local.Since
 		}
 	}
-	if scope == hostfile.ScopeLocal {
+	if scope == files.ScopeLocal {
 		return local
 	}
 	return project
 }
 
 // readScope reads the files that an install in this folder writes.
-func readScope(m *hostfile.Machine, scope string) hostfile.Registration {
-	r, p := hostfile.Registration{Host: hostName, Scope: scope, Reinstall: "`session-health install --scope " + scope + "`"}, placesOf(m, scope)
+func readScope(m *files.Machine, scope string) files.Registration {
+	r, p := files.Registration{Host: hostName, Scope: scope, Reinstall: "`session-health install --scope " + scope + "`"}, placesOf(m, scope)
 	for _, plugin := range m.ReadHooks(&r, p.settings).Get("enabledPlugins").Members() {
 		r.Plugin = r.Plugin || strings.HasPrefix(plugin.Key, name+"@") && plugin.Text() == "true"
 	}
@@ -83,10 +83,10 @@ func readScope(m *hostfile.Machine, scope string) hostfile.Registration {
 }
 
 // findInstallElsewhere looks for a project install above the folder, or in the main checkout.
-func findInstallElsewhere(m *hostfile.Machine, at hostfile.Position, r *hostfile.Registration) {
+func findInstallElsewhere(m *files.Machine, at files.Position, r *files.Registration) {
 	server := func(dir string) string {
-		p := placesOf(m.In(dir), hostfile.ScopeProject)
-		root, _ := hostfile.Peek(p.servers)
+		p := placesOf(m.In(dir), files.ScopeProject)
+		root, _ := files.Peek(p.servers)
 		return root.Get(p.serverKeys...).Get("command").Text()
 	}
 	for _, dir := range at.Upwards() {
@@ -107,15 +107,15 @@ func findInstallElsewhere(m *hostfile.Machine, at hostfile.Position, r *hostfile
 
 // checkCoverage warns at the top of a repository whose hooks are only in the shared file, as after
 // a clone or an install by an earlier release.
-func checkCoverage(m *hostfile.Machine, registered []hostfile.Registration, report *hostfile.Report) {
-	forUser := slices.ContainsFunc(registered, func(r hostfile.Registration) bool {
-		return r.Scope == hostfile.ScopeUser && (r.Plugin || len(r.Hooks) > 0)
+func checkCoverage(m *files.Machine, registered []files.Registration, report *files.Report) {
+	forUser := slices.ContainsFunc(registered, func(r files.Registration) bool {
+		return r.Scope == files.ScopeUser && (r.Plugin || len(r.Hooks) > 0)
 	})
-	if forUser || !m.Position().AtTop() || len(readScope(m, hostfile.ScopeProject).Hooks) == 0 {
+	if forUser || !m.Position().AtTop() || len(readScope(m, files.ScopeProject).Hooks) == 0 {
 		return
 	}
-	if len(readScope(m, hostfile.ScopeLocal).Hooks) == 0 {
-		report.Add(hostfile.StatusWarn, hostfile.CheckCoverage, "run `session-health install` again, or "+everywhere,
+	if len(readScope(m, files.ScopeLocal).Hooks) == 0 {
+		report.Add(files.StatusWarn, files.CheckCoverage, "run `session-health install` again, or "+everywhere,
 			"sessions that start in a sub-folder, or in a worktree where .claude/settings.json is not committed, run no hooks")
 	}
 }

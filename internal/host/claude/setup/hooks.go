@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // knownEvents gives the first client that has each event. An event that a client does not
@@ -33,14 +33,14 @@ var knownEvents = []struct {
 // execFormSince is the first client that runs a hook with no shell.
 var execFormSince = clientVersion{2, 1, 139}
 
-func hooks(j *hostfile.Job, program string) (events []hostfile.Hook) {
+func hooks(j *files.Job, program string) (events []files.Hook) {
 	client := parseVersion(j.Once("client version", func() string { return askVersion(j.Machine) }))
-	handler := hostfile.Handler{Type: "command", Command: hostfile.Quote(program) + " hook", Timeout: 5}
+	handler := files.Handler{Type: "command", Command: files.Quote(program) + " hook", Timeout: 5}
 	if runtime.GOOS == "windows" && client.has(execFormSince) { // the shell may be Git Bash or PowerShell, which quote differently
 		handler.Command, handler.Args = program, []string{"hook"}
 	}
 	for _, e := range knownEvents {
-		event := hostfile.Hook{Event: e.name, Handler: handler}
+		event := files.Hook{Event: e.name, Handler: handler}
 		if e.name == "PostCompact" {
 			event.Handler.Async, event.Handler.Timeout = true, 15
 		}
@@ -58,7 +58,7 @@ func hooks(j *hostfile.Job, program string) (events []hostfile.Hook) {
 // A clientVersion is that of Claude Code. It is nil if there is no client to ask.
 type clientVersion []int
 
-func askVersion(m *hostfile.Machine) string {
+func askVersion(m *files.Machine) string {
 	client, found := m.LookPath("claude")
 	if !found {
 		return ""

@@ -4,7 +4,7 @@ import (
 	_ "embed" // for the slash command
 	"strings"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 const permissionRule = "mcp__" + name
@@ -15,18 +15,18 @@ var commandText string
 // commandMark is how a slash command is known to be ours to replace.
 const commandMark = "<!-- Written by `session-health install`. -->"
 
-func (host) Install(j *hostfile.Job) {
-	p, program := placesOf(j.Machine, j.Scope), j.Program(j.Scope == hostfile.ScopeProject)
+func (host) Install(j *files.Job) {
+	p, program := placesOf(j.Machine, j.Scope), j.Program(j.Scope == files.ScopeProject)
 	lock(j, p)
 	j.Confine(p.inProject(j.Scope)...)
 	list := hooks(j, program)
 	j.SetHooks(j.Open(p.settings), list)
-	if j.Scope == hostfile.ScopeProject && j.Position().AtTop() {
+	if j.Scope == files.ScopeProject && j.Position().AtTop() {
 		j.SetHooks(j.Open(p.private), list) // only this file reaches sub-folders and worktrees
 	}
 	setServer(j.Open(p.servers), p.serverKeys, program)
 	j.Open(p.private).Include(permissionRule, "permissions", "allow")
-	if j.Scope == hostfile.ScopeProject {
+	if j.Scope == files.ScopeProject {
 		j.Open(p.private).Exclude(name, "disabledMcpjsonServers")
 		j.Open(p.private).Include(name, "enabledMcpjsonServers")
 	}
@@ -34,37 +34,37 @@ func (host) Install(j *hostfile.Job) {
 		setStatusLine(j, p, program)
 	}
 	if text, _ := j.Text(p.command); text == "" || strings.Contains(text, commandMark) {
-		j.Put(p.command, []byte(strings.ReplaceAll(commandText, "PROGRAM", hostfile.Quote(program))+"\n"+commandMark+"\n"))
+		j.Put(p.command, []byte(strings.ReplaceAll(commandText, "PROGRAM", files.Quote(program))+"\n"+commandMark+"\n"))
 	} else {
 		j.Note("%s is not ours, and was left as it is.", p.command)
 	}
-	if j.Scope != hostfile.ScopeUser {
+	if j.Scope != files.ScopeUser {
 		noteCoverage(j)
 	}
 	j.Note("Start a new Claude Code session to load it. `session-health doctor` checks the result.")
 }
 
 // setServer keeps what the person added to the entry, such as `env` or `--allow`.
-func setServer(e *hostfile.JSONEdit, keys []string, program string) {
+func setServer(e *files.JSONEdit, keys []string, program string) {
 	e.Set("stdio", append(keys, "type")...)
 	e.Set(program, append(keys, "command")...)
-	if !hostfile.ListHas(e.Get(keys...).Get("args"), "serve") {
+	if !files.ListHas(e.Get(keys...).Get("args"), "serve") {
 		e.Set([]string{"serve"}, append(keys, "args")...)
 	}
 }
 
-func (host) Uninstall(j *hostfile.Job) {
+func (host) Uninstall(j *files.Job) {
 	p := placesOf(j.Machine, j.Scope)
 	lock(j, p)
-	j.KeepApart(p.inProject(j.Scope), placesOf(j.Machine, hostfile.ScopeUser).all())
+	j.KeepApart(p.inProject(j.Scope), placesOf(j.Machine, files.ScopeUser).all())
 	j.Open(p.servers).Remove(p.serverKeys...)
 	removeStatusLine(j, j.Open(p.settings))
-	if j.Scope == hostfile.ScopeProject {
+	if j.Scope == files.ScopeProject {
 		j.SetHooks(j.Open(p.settings), nil)
 		j.Open(p.private).Exclude(name, "enabledMcpjsonServers")
 	}
 	// The project's two scopes share the private file and the command.
-	other, shares := map[string]string{hostfile.ScopeProject: hostfile.ScopeLocal, hostfile.ScopeLocal: hostfile.ScopeProject}[j.Scope]
+	other, shares := map[string]string{files.ScopeProject: files.ScopeLocal, files.ScopeLocal: files.ScopeProject}[j.Scope]
 	if shares && readScope(j.Machine, other).Server != "" {
 		leaveHooksFor(j, other, p)
 		j.Note("It is still installed in %s scope.", other)
@@ -79,14 +79,14 @@ func (host) Uninstall(j *hostfile.Job) {
 }
 
 // leaveHooksFor makes the hooks in the private file those that the remaining scope would write.
-func leaveHooksFor(j *hostfile.Job, scope string, p places) {
-	if len(readScope(j.Machine, hostfile.ScopeLocal).Hooks) == 0 {
+func leaveHooksFor(j *files.Job, scope string, p places) {
+	if len(readScope(j.Machine, files.ScopeLocal).Hooks) == 0 {
 		return
 	}
-	var list []hostfile.Hook
-	if scope == hostfile.ScopeLocal || j.Position().AtTop() {
+	var list []files.Hook
+	if scope == files.ScopeLocal || j.Position().AtTop() {
 		_, onPath := j.LookPath(name)
-		list = hooks(j, j.Program(onPath && scope == hostfile.ScopeProject))
+		list = hooks(j, j.Program(onPath && scope == files.ScopeProject))
 	}
 	j.SetHooks(j.Open(p.private), list)
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // places are the files of one scope.
@@ -16,7 +16,7 @@ type places struct {
 	command           string
 }
 
-func placesOf(m *hostfile.Machine, scope string) places {
+func placesOf(m *files.Machine, scope string) places {
 	dirs := m.Dirs
 	dir := filepath.Join(dirs.Project, ".claude")
 	p := places{
@@ -27,11 +27,11 @@ func placesOf(m *hostfile.Machine, scope string) places {
 		p.servers = filepath.Join(dirs.Claude, ".claude.json")
 	}
 	switch scope {
-	case hostfile.ScopeProject:
+	case files.ScopeProject:
 		p.servers = filepath.Join(dirs.Project, ".mcp.json")
-	case hostfile.ScopeLocal:
+	case files.ScopeLocal:
 		p.settings, p.serverKeys = p.private, []string{"projects", projectKey(m.Position()), "mcpServers", name}
-	case hostfile.ScopeUser:
+	case files.ScopeUser:
 		dir = dirs.Claude
 		p.settings = filepath.Join(dir, "settings.json")
 		p.private = p.settings
@@ -46,19 +46,19 @@ func (p places) all() []string { return []string{p.settings, p.private, p.server
 // inProject lists the files that come with a clone of the project.
 func (p places) inProject(scope string) []string {
 	switch scope {
-	case hostfile.ScopeProject:
+	case files.ScopeProject:
 		return p.all()
-	case hostfile.ScopeLocal:
+	case files.ScopeLocal:
 		return []string{p.private, p.command}
 	}
 	return nil
 }
 
 // lock takes the locks that Claude Code takes: those of its settings and of .claude.json.
-func lock(j *hostfile.Job, p places) {
-	j.Lock(p.settings, p.private, placesOf(j.Machine, hostfile.ScopeUser).servers)
+func lock(j *files.Job, p places) {
+	j.Lock(p.settings, p.private, placesOf(j.Machine, files.ScopeUser).servers)
 }
 
 // projectKey is how .claude.json names a project: by the root of its repository if it has
 // one, and for a linked worktree by that of the main one.
-func projectKey(at hostfile.Position) string { return filepath.ToSlash(cmp.Or(at.Main, at.Folder)) }
+func projectKey(at files.Position) string { return filepath.ToSlash(cmp.Or(at.Main, at.Folder)) }

@@ -1,25 +1,25 @@
 // Package setup installs session-health into Claude Code, removes it again, and checks the
 // result. It owns all knowledge of Claude Code's settings files, and writes only through a
-// hostfile.Job.
+// files.Job.
 package setup
 
-import "sessionhealth/internal/hostfile"
+import "sessionhealth/internal/host/files"
 
 // Setup is the set-up of Claude Code.
-var Setup hostfile.Setup = host{}
+var Setup files.Setup = host{}
 
 const (
 	hostName = "claude"
-	name     = hostfile.Name
+	name     = files.Name
 )
 
 type host struct{}
 
-func (host) About() hostfile.About {
-	return hostfile.About{
+func (host) About() files.About {
+	return files.About{
 		Name:            hostName,
 		Title:           "Claude Code",
-		Scopes:          []string{hostfile.ScopeProject, hostfile.ScopeLocal, hostfile.ScopeUser},
+		Scopes:          []string{files.ScopeProject, files.ScopeLocal, files.ScopeUser},
 		Install:         everywhere,
 		Events:          []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact"},
 		ToolEvents:      []string{"PostToolBatch", "PostToolUse"},

@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"strings"
 
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/jsonfile"
+	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/plumbing/jsonfile"
 	"sessionhealth/internal/untrusted"
 )
 
@@ -27,7 +27,7 @@ const (
 	pairEnd     = " statusline || true"
 )
 
-func pairTail(program string) string { return pairClose + hostfile.Quote(program) + pairEnd }
+func pairTail(program string) string { return pairClose + files.Quote(program) + pairEnd }
 
 // splitPair returns what stands before and after the person's command. Both are empty if the
 // command is no pair.
@@ -41,7 +41,7 @@ func splitPair(command string) (head, tail string) {
 	return "", ""
 }
 
-func isOurStatusLine(m *hostfile.Machine, line jsonfile.Node) bool {
+func isOurStatusLine(m *files.Machine, line jsonfile.Node) bool {
 	program, ours := m.OurProgram(line.Get("command").Text(), "statusline")
 	return ours && !strings.ContainsAny(program, "|;&")
 }
@@ -52,7 +52,7 @@ func isCopy(line jsonfile.Node) bool {
 
 // theirStatusLine returns the file with the person's status line, or "". One in a narrower scope
 // hides that of a wider one.
-func theirStatusLine(j *hostfile.Job, scopes ...string) (path string) {
+func theirStatusLine(j *files.Job, scopes ...string) (path string) {
 	for _, scope := range scopes {
 		path := placesOf(j.Machine, scope).settings
 		if line := j.Open(path).Get("statusLine"); line.Exists() && !isOurStatusLine(j.Machine, line) && !isCopy(line) {
@@ -62,10 +62,10 @@ func theirStatusLine(j *hostfile.Job, scopes ...string) (path string) {
 	return ""
 }
 
-func setStatusLine(j *hostfile.Job, p places, program string) {
-	path := theirStatusLine(j, hostfile.ScopeLocal, hostfile.ScopeProject, hostfile.ScopeUser)
-	if j.Scope == hostfile.ScopeUser && path != "" && path != p.settings {
-		own := theirStatusLine(j, hostfile.ScopeUser)
+func setStatusLine(j *files.Job, p places, program string) {
+	path := theirStatusLine(j, files.ScopeLocal, files.ScopeProject, files.ScopeUser)
+	if j.Scope == files.ScopeUser && path != "" && path != p.settings {
+		own := theirStatusLine(j, files.ScopeUser)
 		if own == "" && !j.Beside {
 			j.Note("You already have a status line in %s, and it was kept. To set ours for your other projects, add --beside.", path)
 			return
@@ -112,9 +112,9 @@ func setStatusLine(j *hostfile.Job, p places, program string) {
 }
 
 // setOurStatusLine keeps what the person set on it, such as `padding`.
-func setOurStatusLine(e *hostfile.JSONEdit, program string) {
+func setOurStatusLine(e *files.JSONEdit, program string) {
 	e.Set("command", "statusLine", "type")
-	e.Set(hostfile.Quote(program)+" statusline", "statusLine", "command")
+	e.Set(files.Quote(program)+" statusline", "statusLine", "command")
 	if !e.Get("statusLine", "refreshInterval").Exists() {
 		e.Set(refreshSeconds, "statusLine", "refreshInterval")
 	}
@@ -122,7 +122,7 @@ func setOurStatusLine(e *hostfile.JSONEdit, program string) {
 
 // copyStatusLine pairs a status line of a wider scope for this project alone. It goes in the
 // private file, as the person's command is not for the project's other people.
-func copyStatusLine(j *hostfile.Job, line jsonfile.Node, path, program string) {
+func copyStatusLine(j *files.Job, line jsonfile.Node, path, program string) {
 	members := map[string]json.RawMessage{}
 	_ = json.Unmarshal([]byte(line.Text()), &members) // it is an object of a file that has parsed
 	members["command"] = jsonfile.Quote(pairCopied + pairOpen + line.Get("command").Text() + pairTail(program))
@@ -130,13 +130,13 @@ func copyStatusLine(j *hostfile.Job, line jsonfile.Node, path, program string) {
 }
 
 // hasShell reports whether the client runs a status line with sh. On Windows it needs Git Bash.
-func hasShell(m *hostfile.Machine) bool {
+func hasShell(m *files.Machine) bool {
 	_, hasGit := m.LookPath("git")
 	return runtime.GOOS != "windows" || hasGit || m.Getenv("CLAUDE_CODE_GIT_BASH_PATH") != ""
 }
 
 // removeStatusLine takes ours out of a file, and leaves the person's as it was before.
-func removeStatusLine(j *hostfile.Job, e *hostfile.JSONEdit) {
+func removeStatusLine(j *files.Job, e *files.JSONEdit) {
 	line := e.Get("statusLine")
 	if isOurStatusLine(j.Machine, line) || isCopy(line) {
 		e.Remove("statusLine")

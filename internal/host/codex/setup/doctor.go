@@ -4,22 +4,22 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // Registration gives what applies to a session that starts in the project's folder. Codex reads
 // the .codex of that folder and, in a repository, of each one above it up to the checkout's top.
-func (host) Registration(m *hostfile.Machine, scope string) hostfile.Registration {
+func (host) Registration(m *files.Machine, scope string) files.Registration {
 	r := readScope(m, scope)
-	if scope == hostfile.ScopeUser || r.Found() {
+	if scope == files.ScopeUser || r.Found() {
 		return r
 	}
 	at := m.Position()
 	reaches := at.Checkout != ""
 	for _, dir := range append(at.Upwards(), at.Main) {
 		// The user's own .codex is above most projects, and is no project's.
-		isUsers := hostfile.SameFile(filepath.Join(dir, ".codex"), m.Dirs.Codex) || hostfile.SameFile(dir, m.Dirs.Home)
+		isUsers := files.SameFile(filepath.Join(dir, ".codex"), m.Dirs.Codex) || files.SameFile(dir, m.Dirs.Home)
 		if there := readScope(m.In(dir), scope); dir != "" && !isUsers && there.Found() {
 			if reaches {
 				r = there
@@ -33,13 +33,13 @@ func (host) Registration(m *hostfile.Machine, scope string) hostfile.Registratio
 	return r
 }
 
-func readScope(m *hostfile.Machine, scope string) hostfile.Registration {
-	r := hostfile.Registration{Host: hostName, Scope: scope, Reinstall: "`session-health install --host codex --scope " + scope + "`"}
+func readScope(m *files.Machine, scope string) files.Registration {
+	r := files.Registration{Host: hostName, Scope: scope, Reinstall: "`session-health install --host codex --scope " + scope + "`"}
 	hooksFile, configFile := filesOf(m, scope)
 	m.ReadHooks(&r, hooksFile)
 	r.CheckEncoding(hooksFile, func(e textfile.Encoding) bool { return !e.Wide() && e.Mark() == "" })
 	r.CheckEncoding(configFile, func(e textfile.Encoding) bool { return !e.Wide() })
-	text, _, _ := textfile.Read(configFile, hostfile.MaxFile)
+	text, _, _ := textfile.Read(configFile, files.MaxFile)
 	var err error
 	if r.Server, err = serverProgram(configFile, string(text)); err != nil {
 		r.Broken = append(r.Broken, err)
@@ -48,13 +48,13 @@ func readScope(m *hostfile.Machine, scope string) hostfile.Registration {
 }
 
 // Check finds hooks that an earlier release registered, with no room for a long brief.
-func (host) Check(m *hostfile.Machine, registered []hostfile.Registration, report *hostfile.Report) {
+func (host) Check(m *files.Machine, registered []files.Registration, report *files.Report) {
 	for _, r := range registered {
 		hooksFile, _ := filesOf(m.In(cmp.Or(r.From, m.Dirs.Project)), r.Scope)
-		root, _ := hostfile.Peek(hooksFile)
+		root, _ := files.Peek(hooksFile)
 		for _, h := range m.OurHandlers(root, "SessionStart") {
 			if !h.Get("additionalContextLimit").Exists() {
-				report.Add(hostfile.StatusWarn, "brief", "run "+r.Reinstall+", and trust the changed hooks with /hooks",
+				report.Add(files.StatusWarn, "brief", "run "+r.Reinstall+", and trust the changed hooks with /hooks",
 					"the SessionStart hook in %s has no additionalContextLimit, so Codex may cut a long brief", hooksFile)
 			}
 		}

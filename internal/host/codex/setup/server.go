@@ -9,8 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"sessionhealth/internal/hostfile"
-	"sessionhealth/internal/textfile"
+	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 // variables must be named, or Codex starts a server without them.
@@ -36,7 +36,7 @@ func serverProgram(path, text string) (string, error) {
 
 // setServer registers a program, or with none removes the server. It edits lines, since
 // decoding and encoding the file would lose its comments, and then parses the result.
-func setServer(j *hostfile.Job, path, program string) {
+func setServer(j *files.Job, path, program string) {
 	text, encoding := j.Text(path)
 	current, err := serverProgram(path, text)
 	if j.Fail(err); err != nil || current == program {

@@ -1,20 +1,20 @@
 // Package setup installs session-health into Codex, removes it again, and checks the result.
 // It owns all knowledge of Codex's config.toml and hooks.json, and writes only through a
-// hostfile.Job.
+// files.Job.
 package setup
 
 import (
 	"path/filepath"
 
-	"sessionhealth/internal/hostfile"
+	"sessionhealth/internal/host/files"
 )
 
 // Setup is the set-up of Codex.
-var Setup hostfile.Setup = host{}
+var Setup files.Setup = host{}
 
 const (
 	hostName   = "codex"
-	name       = hostfile.Name
+	name       = files.Name
 	everywhere = "`session-health install --host codex`"
 )
 
@@ -26,8 +26,8 @@ var events = []string{"SessionStart", "UserPromptSubmit", "PostToolUse", "Stop",
 // to four bytes each.
 const contextLimit = 10_000
 
-func handler(event, program string) hostfile.Handler {
-	h := hostfile.Handler{Type: "command", Command: hostfile.Quote(program) + " hook", Timeout: 3}
+func handler(event, program string) files.Handler {
+	h := files.Handler{Type: "command", Command: files.Quote(program) + " hook", Timeout: 3}
 	switch event {
 	case "SessionStart":
 		h.ContextLimit = contextLimit
@@ -40,12 +40,12 @@ func handler(event, program string) hostfile.Handler {
 
 type host struct{}
 
-func (host) About() hostfile.About {
-	return hostfile.About{
+func (host) About() files.About {
+	return files.About{
 		Name:  hostName,
 		Title: "Codex",
 		// The user's scope comes first, as Codex passes over a project's files until it is trusted.
-		Scopes:       []string{hostfile.ScopeUser, hostfile.ScopeProject},
+		Scopes:       []string{files.ScopeUser, files.ScopeProject},
 		Install:      everywhere,
 		Events:       []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact"},
 		ToolEvents:   []string{"PostToolUse"},
@@ -56,24 +56,24 @@ func (host) About() hostfile.About {
 }
 
 // filesOf returns the two files of a scope.
-func filesOf(m *hostfile.Machine, scope string) (hooks, config string) {
+func filesOf(m *files.Machine, scope string) (hooks, config string) {
 	dir := m.Dirs.Codex
-	if scope == hostfile.ScopeProject {
+	if scope == files.ScopeProject {
 		dir = filepath.Join(m.Dirs.Project, ".codex")
 	}
 	return filepath.Join(dir, "hooks.json"), filepath.Join(dir, "config.toml")
 }
 
-func (host) Install(j *hostfile.Job) {
+func (host) Install(j *files.Job) {
 	hooksFile, configFile := filesOf(j.Machine, j.Scope)
-	program := j.Program(j.Scope == hostfile.ScopeProject)
-	var hooks []hostfile.Hook
+	program := j.Program(j.Scope == files.ScopeProject)
+	var hooks []files.Hook
 	for _, event := range events {
-		hooks = append(hooks, hostfile.Hook{Event: event, Handler: handler(event, program)})
+		hooks = append(hooks, files.Hook{Event: event, Handler: handler(event, program)})
 	}
 	j.SetHooks(j.Open(hooksFile), hooks)
 	setServer(j, configFile, program)
-	if j.Scope == hostfile.ScopeProject {
+	if j.Scope == files.ScopeProject {
 		j.Confine(hooksFile, configFile)
 		j.Note("Codex reads a project's .codex folder only once you have trusted the project.")
 		covers := "this folder and its sub-folders. A worktree has neither hooks nor tools until .codex is committed"
@@ -88,9 +88,9 @@ func (host) Install(j *hostfile.Job) {
 	j.Note("Start Codex and trust the new hooks with /hooks; it does not run them before that.")
 }
 
-func (host) Uninstall(j *hostfile.Job) {
+func (host) Uninstall(j *files.Job) {
 	hooksFile, configFile := filesOf(j.Machine, j.Scope)
-	userHooks, userConfig := filesOf(j.Machine, hostfile.ScopeUser)
+	userHooks, userConfig := filesOf(j.Machine, files.ScopeUser)
 	j.KeepApart([]string{hooksFile, configFile}, []string{userHooks, userConfig})
 	j.SetHooks(j.Open(hooksFile), nil)
 	setServer(j, configFile, "")

@@ -1,0 +1,120 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/textfile"
+)
+
+// maxInMemory bounds a transcript that is compressed or in UTF-16, which is converted in memory.
+const maxInMemory = 256 << 20
+
+// File is an open file of JSON lines. It reads no further than the size it had when opened.
+type File struct {
+	// Lends makes Read work on one core and in one buffer, so that a batch and its texts are good only
+	// until take returns. That is much less work, for a caller that reads a file on every core.
+	Lends bool
+
+	files []*os.File
+	data  io.ReaderAt
+	size  int64
+}
+
+// Open opens a regular file.
+func Open(path string) (*File, error) {
+	f, size, err := textfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	head := make([]byte, 4)
+	n, _ := f.ReadAt(head, 0)
+	if isCompressed(head[:n]) {
+		text, err := decompress(f, maxInMemory+1)
+		if err == nil && len(text) > maxInMemory {
+			err = errors.New("it holds over 256 MiB")
+		}
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("unpack this file with `zstd -d`: %w", err), f.Close())
+		}
+		return &File{files: []*os.File{f}, data: bytes.NewReader(text), size: int64(len(text))}, nil
+	}
+	if !textfile.Detect(head[:n]).Wide() {
+		return &File{files: []*os.File{f}, data: f, size: size}, nil
+	}
+	// No host writes UTF-16, but a copy made with PowerShell is.
+	text, _, err := textfile.Read(path, maxInMemory)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("convert this UTF-16 file to UTF-8: %w", err), f.Close())
+	}
+	return &File{files: []*os.File{f}, data: bytes.NewReader(text), size: int64(len(text))}, nil
+}
+
+// Close closes the file.
+func (f *File) Close() (err error) {
+	for _, file := range f.files {
+		err = errors.Join(err, file.Close())
+	}
+	return err
+}
+
+// Head returns up to size bytes from the start.
+func (f *File) Head(size int) []byte {
+	head, _ := f.bytesAt(0, min(int64(size), f.size))
+	return head
+}
+
+// Head returns up to size bytes from the start of a file, and unpacks no more of it than that.
+func Head(path string, size int) []byte {
+	f, length, err := textfile.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	head := (&File{data: f, size: length}).Head(size)
+	if isCompressed(head) {
+		head, _ = decompress(f, int64(size)) // a damaged file is reported when it is opened
+	}
+	return head
+}
+
+// Prepend makes the first size bytes of another file the start of this one, which then closes both.
+func (f *File) Prepend(before *File, size int64) {
+	f.files, f.data, f.size = append(f.files, before.files...), joined{before.data, f.data, size}, size+f.size
+}
+
+type joined struct {
+	first, second io.ReaderAt
+	firstSize     int64
+}
+
+func (j joined) ReadAt(p []byte, offset int64) (n int, err error) {
+	if offset < j.firstSize {
+		part := p[:min(int64(len(p)), j.firstSize-offset)]
+		if n, err = j.first.ReadAt(part, offset); n < len(part) || n == len(p) {
+			return n, err
+		}
+	}
+	more, err := j.second.ReadAt(p[n:], offset+int64(n)-j.firstSize)
+	return n + more, err
+}
+
+// Size returns the number of bytes that there are to read.
+func (f *File) Size() int64 { return f.size }
+
+// Fingerprint digests the first 4 KB of the file and the 4 KB before offset, to tell
+// whether it is still the file that was read up to there. It is 0 past the end.
+func (f *File) Fingerprint(offset int64) uint64 {
+	if offset < 0 || offset > f.size {
+		return 0
+	}
+	n := min(offset, 4096)
+	head, tail := make([]byte, n), make([]byte, n)
+	_, _ = f.data.ReadAt(head, 0) // a short read gives another digest, which is the right answer
+	_, _ = f.data.ReadAt(tail, offset-n)
+	return event.Hash(string(head), string(tail))
+}
