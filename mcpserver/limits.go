@@ -79,7 +79,10 @@ func refusal(outline []byte) []byte {
 	text := problem.New("the request is over %d MiB, so nothing was done", maxRequest>>20).WithHint("send less text").Error()
 	var answer any = mcp.NewJSONRPCError(to, mcp.INVALID_REQUEST, text, nil)
 	if gjson.GetBytes(outline, "method").Str == string(mcp.MethodToolsCall) && !to.IsNil() {
-		answer = mcp.NewJSONRPCResultResponse(to, mcp.NewToolResultError(text))
+		// Protocol 2026-07-28 requires the type, and earlier ones allow any further member.
+		result := mcp.NewToolResultError(text)
+		result.SetResultType(mcp.ResultTypeComplete)
+		answer = mcp.NewJSONRPCResultResponse(to, result)
 	}
 	message, _ := json.Marshal(answer)
 	return append(message, '\n')

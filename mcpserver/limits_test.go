@@ -36,7 +36,7 @@ func TestARequestOverTheLimitIsRefusedAndTheServerGoesOn(t *testing.T) {
 		`{"jsonrpc":"2.0","id":3,"method":"ping"}`,
 		`{"jsonrpc":"2.0","id":4,"method":"prompts/get",`+params+`}`,
 	)
-	r.want(answers["1"].Get("result").Raw, "over 4 MiB", `"isError":true`)
+	r.want(answers["1"].Get("result").Raw, "over 4 MiB", `"isError":true`, `"resultType":"complete"`)
 	r.want(answers[`"last"`].Get("result").Raw, "over 4 MiB")
 	r.want(answers["4"].Get("error.message").Str, "over 4 MiB")
 	if !answers["3"].Get("result").Exists() || len(answers) != 4 {
