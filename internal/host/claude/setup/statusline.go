@@ -18,12 +18,14 @@ const refreshSeconds = 30
 // shell joins them, so theirs works even if our binary is gone. Theirs stands in it word for word,
 // on lines of its own, so `uninstall` needs no other record of it.
 //
-// The dot keeps the input's last line ends, which $(...) would drop.
+// The dot keeps the input's last line ends, which $(...) would drop. The colon gives the brackets a
+// command even if theirs is only a comment.
 const (
 	pairInPlace = "# session-health runs beside your status line. `session-health uninstall` restores yours.\n"
 	pairCopied  = "# session-health runs beside a copy of your status line. `session-health uninstall` removes this.\n"
 	pairOpen    = "health_input=$(cat; echo .); printf %s \"${health_input%.}\" | (\n"
-	pairClose   = "\n\n); echo; printf %s \"${health_input%.}\" | "
+	pairJoin    = "); echo; printf %s \"${health_input%.}\" | "
+	pairClose   = "\n\n:" + pairJoin
 	pairEnd     = " statusline || true"
 )
 
@@ -32,8 +34,9 @@ func pairTail(program string) string { return pairClose + files.Quote(program) +
 // splitPair returns what stands before and after the person's command. Both are empty if the
 // command is no pair.
 func splitPair(command string) (head, tail string) {
+	// A pair that an earlier release wrote has no colon.
+	end := max(strings.LastIndex(command, pairClose), strings.LastIndex(command, "\n\n"+pairJoin))
 	for _, title := range []string{pairInPlace, pairCopied} {
-		end := strings.LastIndex(command, pairClose)
 		if strings.HasPrefix(command, title+pairOpen) && end >= len(title+pairOpen) {
 			return title + pairOpen, command[end:]
 		}
