@@ -12,9 +12,18 @@ import (
 	"sessionhealth/transcript"
 )
 
-// The files in testdata/formats/1 were written by the first release. They never change: a
-// new format adds a folder, and every folder must keep opening.
+// The files in testdata/formats/1 are version 1 of each format, as a release wrote it. They never
+// change: a new version adds a folder, and every folder must keep opening.
 func sample(name string) string { return filepath.Join("..", "..", "testdata", "formats", "1", name) }
+
+func foldSample(t *testing.T, session detect.Session) (cursor transcript.Cursor) {
+	t.Helper()
+	f, err := transcript.Open(sample("transcript.jsonl"))
+	must(t, err)
+	defer f.Close()
+	must(t, f.Read(t.Context(), &cursor, session.State.Fold))
+	return cursor
+}
 
 func TestFormat1IsFoundWhereItWasPut(t *testing.T) {
 	s := &Store{Dirs: config.Dirs{Project: "/home/dev/shop", State: "/state"}}
@@ -30,12 +39,7 @@ func TestFormat1LedgerStillSettlesItsAlerts(t *testing.T) {
 
 	session := detect.Session{Settings: new(config.Defaults())}
 	session.State = detect.NewState(&session.Settings.Thresholds)
-	f, err := transcript.Open(sample("transcript.jsonl"))
-	must(t, err)
-	defer f.Close()
-	var cursor transcript.Cursor
-	must(t, f.Read(t.Context(), &cursor, session.State.Fold))
-	want(t, cursor.Origin, ledger.Origin)
+	want(t, foldSample(t, session).Origin, ledger.Origin)
 	for _, moment := range []detect.Moment{detect.AtPrompt, detect.AtStop} {
 		session.Ledger = nil
 		want(t, len(session.Decide(detect.Run{Moment: moment}).Alerts), 1)
@@ -94,4 +98,31 @@ func TestFormat1HistoryFaultsAndReceipt(t *testing.T) {
 	want(t, strings.Contains(s.Faults()[0].Message, "neither session_id"), true)
 	put(t, s.receiptFile("f"), content(sample("receipt.json")))
 	want(t, s.Receipt("f"), []string{"/permissions/allow"})
+}
+
+func TestFormat1OriginsStillTakeBackWhatWasRewound(t *testing.T) {
+	s := newStore(t)
+	put(t, s.sessionFile("a", originsName), content(sample("origins.json")))
+	origins, err := s.Origins("a")
+	must(t, err)
+	saved := detect.Brief{Facts: []string{"CONSTRAINT: Never change the schema.", "ID: ticket 7", "added by hand"}, Pending: []string{"Add a rule"}}
+
+	session := detect.Session{Settings: new(config.Defaults())}
+	session.State = detect.NewState(&session.Settings.Thresholds)
+	before := origins.Standing(session, &detect.Brief{}, saved)
+	want(t, append(before.Facts, before.Pending...), []string{"added by hand"})
+
+	foldSample(t, session)
+	after := origins.Standing(session, new(session.Brief()), saved)
+	want(t, after.Facts, saved.Facts)
+	want(t, after.Pending, saved.Pending)
+}
+
+func TestFormat1Predecessor(t *testing.T) {
+	const id = "5e551011-0000-4000-8000-00000000c0de"
+	s := newStore(t)
+	put(t, s.sessionFile("a", "predecessor.json"), content(sample("predecessor.json")))
+	cleared, found := s.Predecessor("a")
+	want(t, found, true)
+	want(t, cleared, Cleared{SessionID: id, TranscriptPath: "/home/dev/.claude/projects/-home-dev-shop/" + id + ".jsonl"})
 }
