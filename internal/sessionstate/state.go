@@ -54,7 +54,8 @@ const (
 // State is how a transcript ends. The zero value is a session in which nothing has happened.
 type State struct {
 	Phase phase
-	// Detail names the call that runs, or holds the error's message. Call identifies that call.
+	// Detail names the call that runs, or holds the error's message or the closing question. Call
+	// identifies that call.
 	Detail string
 	Call   uint64
 	// Limit is set if the error was a usage limit, and Exited if the client has exited since.
@@ -70,7 +71,7 @@ func (s *State) Fold(e *event.Event) {
 	case event.KindPrompt, event.KindNotification:
 		s.enter(awaitingModel, "")
 	case event.KindText:
-		s.enter(said, "")
+		s.enter(said, closingQuestion(e.Text))
 	case event.KindThinking:
 		s.enter(awaitingModel, "")
 	case event.KindCall:
@@ -83,7 +84,7 @@ func (s *State) Fold(e *event.Event) {
 		s.enter(interrupted, "")
 	case event.KindTurnEnd:
 		if s.Phase != failed {
-			s.enter(betweenTurns, "")
+			s.enter(betweenTurns, s.Question())
 		}
 	case event.KindFailure:
 		s.enter(failed, untrusted.Line(e.Text, 240))
@@ -121,6 +122,14 @@ func (s *State) Failure() (message string, limit bool) {
 	return cmp.Or(s.Detail, "an API error"), s.Limit
 }
 
+// Question returns the question to the person with which the agent's last message ends, if it does.
+func (s *State) Question() string {
+	if s.Phase != said && s.Phase != betweenTurns {
+		return ""
+	}
+	return s.Detail
+}
+
 // Standing is what a session is doing.
 type Standing struct {
 	State  string `json:"state"`
@@ -156,7 +165,7 @@ func (s *State) judge(c Client, quiet time.Duration) (state, reason string) {
 	case failure != "" && (open || !s.Exited && quiet < quietSession):
 		return Stopped, failure
 	case c.Activity == event.ActivityIdle:
-		return Idle, s.rest()
+		return s.rest()
 	case !open && (c.Recorded || s.Exited) && failure != "":
 		return Ended, "closed after: " + failure
 	case !open && (c.Recorded || s.Exited):
@@ -170,7 +179,7 @@ func (s *State) judge(c Client, quiet time.Duration) (state, reason string) {
 	case s.Phase == said && open && quiet < quietTurn:
 		return Working, s.work()
 	}
-	return Idle, s.rest()
+	return s.rest()
 }
 
 func (s *State) awaited(reason string) string {
@@ -190,14 +199,16 @@ func (s *State) work() string {
 	return "the model is replying"
 }
 
-func (s *State) rest() string {
-	switch s.Phase {
-	case interrupted:
-		return "interrupted"
-	case said, betweenTurns:
-		return reasonFinished
+func (s *State) rest() (state, reason string) {
+	switch {
+	case s.Question() != "":
+		return NeedsYou, "a question: " + s.Question()
+	case s.Phase == interrupted:
+		return Idle, "interrupted"
+	case s.Phase == said, s.Phase == betweenTurns:
+		return Idle, reasonFinished
 	}
-	return "the turn was not finished"
+	return Idle, "the turn was not finished"
 }
 
 // Need ranks a state. The lowest needs the person most.
