@@ -49,9 +49,11 @@ func line(s string, limit int, random bool) string {
 
 // Text returns all of s, clean and masked as by Line, with its lines and indentation kept.
 // Every line ends in a plain newline. The time is linear in the size of s.
-func Text(s string) string {
+func Text(s string) string { return maskSecrets(clean(s), math.MaxInt, true) }
+
+func clean(s string) string {
 	s = strings.ReplaceAll(StripEscapes(s), "\r\n", "\n")
-	return maskSecrets(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		switch {
 		case ' ' <= r && r <= '~', r == '\n', r == '\t':
 			return r
@@ -63,7 +65,7 @@ func Text(s string) string {
 			return -1
 		}
 		return r
-	}, s), math.MaxInt, true)
+	}, s)
 }
 
 // Masked reports whether a secret was masked in cleaned, which Line, Identifier or Text made of given.

@@ -24,6 +24,10 @@ func (s *scanner) announced(start, end int) span {
 	}
 	var buf [longestWord]byte
 	switch string(lowerInto(&buf, word)) {
+	case "echo", "printf":
+		return s.piped(end)
+	case "sudo", "chpasswd":
+		return s.redirected(start)
 	case "curl", "wget":
 		s.program = httpClient
 	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump":
@@ -85,6 +89,8 @@ func (s *scanner) flagPassword(flag string, start, end int) span {
 		next++
 	}
 	switch {
+	case strings.HasSuffix(flag, "-stdin") || flag == "--with-token":
+		return s.redirected(start)
 	case flag == "--cookie" || s.program == httpClient && flag == "-b":
 		return s.cookies(next)
 	case s.program == httpClient && (flag == "-u" || flag == "--user" || flag == "--proxy-user"):

@@ -27,6 +27,9 @@ func (s *scanner) named(start, end int) span {
 	if level == innocent {
 		return span{}
 	}
+	if sp := s.paired(start, end, level); sp.found() {
+		return sp
+	}
 	at, how := s.linkAfter(start, end)
 	if how == noLink {
 		return span{}
@@ -127,6 +130,7 @@ func (s *scanner) secretValue(at int, name string, level suspicion, how link) sp
 		return span{}
 	}
 	sp, _ = valueIn(s.text[at:])
+	s.issued = level != password
 	return span{at + sp.start, at + sp.end}
 }
 

@@ -23,6 +23,8 @@ type scanner struct {
 	program program
 	// plainUntil is the end of the last run of characters that was found not to be random.
 	plainUntil int
+	// issued is set if the name of the last secret says that a machine made it.
+	issued bool
 }
 
 // maskSecrets is for a caller that will show so many bytes of the result. If the words among those
@@ -31,24 +33,37 @@ func maskSecrets(text string, shown int, random bool) string {
 	s := scanner{text: text, random: random}
 	var out strings.Builder
 	copied := 0
-	for i := 0; i < len(text) && (i < shown || copied > 0); {
-		if !isWordByte(text[i]) {
-			i = s.skip(i)
-			continue
-		}
-		end := skipWhile(text, i, isWordByte)
-		if secret := s.secretAt(i, end); secret.found() && secret.start >= copied {
-			out.WriteString(text[copied:secret.start])
-			out.WriteString(mask)
-			copied, end = secret.end, max(end, secret.end)
-		}
-		i = end
+	for secret := s.next(0, shown); secret.found(); secret = s.next(copied, len(text)) {
+		out.WriteString(text[copied:secret.start])
+		out.WriteString(mask)
+		copied = secret.end
 	}
 	if copied == 0 {
 		return text
 	}
 	out.WriteString(text[copied:])
 	return out.String()
+}
+
+// next returns the first secret that is, or is announced by, a word between two positions.
+func (s *scanner) next(from, to int) span {
+	s.issued = false
+	for i := from; i < min(to, len(s.text)); {
+		var secret span
+		if c := s.text[i]; isWordByte(c) {
+			end := skipWhile(s.text, i, isWordByte)
+			secret, i = s.secretAt(i, end), end
+		} else {
+			if c == ':' {
+				secret = s.pgpass(i)
+			}
+			i = s.skip(i)
+		}
+		if secret.found() && secret.start >= from {
+			return secret
+		}
+	}
+	return span{}
 }
 
 // skip steps over a character that is part of no word.

@@ -1,0 +1,148 @@
+package untrusted
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestSecretsThatAProgramReadsAreMasked(t *testing.T) {
+	for _, form := range []string{
+		"echo % | docker login -u me --password-stdin registry.test",
+		`echo -n "%" | helm registry login --password-stdin host`,
+		`printf '%s\n' '%' | podman login --password-stdin`,
+		"echo %|sudo -S apt-get update",
+		`ssh box "echo '%' | sudo -u app -kS make"`,
+		"echo app:% | sudo chpasswd",
+		"sudo -S make install <<< '%'",
+		"docker login -u me --password-stdin <<< %",
+		"docker login --password-stdin <<'EOF'\n%\nEOF",
+		"- name: DB_PASSWORD\n  value: %\n- name: PORT",
+		"  12\t- name: DB_PASSWORD\n  13\t  value: \"%\"",
+		"+ - name: \"API_TOKEN\"\n+   value: '%'",
+		`[{"name": "DB_PASSWORD", "value": "%"}]`,
+		"ParameterKey=DBPassword,ParameterValue=%",
+		"db.internal:5432:shop:app:%",
+		"echo '*:*:*:postgres:%' >> ~/.pgpass",
+		"localhost:6543:*:app:%\nlocalhost",
+	} {
+		for _, secret := range []string{"swordfish", "Xk9#mQ2v!p"} {
+			i := strings.LastIndex(form, "%")
+			text, want := form[:i]+secret+form[i+1:], form[:i]+mask+form[i+1:]
+			if got := Text(text); got != want || strings.Contains(Line(text, 200), secret) {
+				t.Errorf("%q became %q, and on one line %q", text, got, Line(text, 200))
+			}
+		}
+	}
+}
+
+func TestTheirLookAlikesStay(t *testing.T) {
+	for _, text := range []string{
+		`echo "$TOKEN" | docker login --password-stdin`, "echo ${{ secrets.PAT }} | gh auth login --with-token", "cat key | sudo -S true",
+		"echo deb-line | sudo tee -a list", "echo words | sudo sort -S 1G", "echo done; sudo -S true", "sudo tee file <<EOF\nwords\nEOF",
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:", "- name: DB_PASSWORD\n- name: HOST\n  value: example",
+		"- name: PASSWORD_MIN_LENGTH\n  value: twelve", "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}",
+		"main.go:1234:12:error:undefined", "2001:4860:abcd:ef01:beef", "app:x:1000:1000:App:/home/app:/bin/sh", "host:port:database:user:password",
+	} {
+		if got := Text(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestAKnownSecretIsMaskedWhereverItComesAgain(t *testing.T) {
+	var k Known
+	k.Learn(`DB_PASSWORD="swordfish" curl -u admin:hunter2 https://app:p%40ss-w0rd@host`)
+	for text, want := range map[string]string{
+		"hunter2 is wrong; try swordfish, not xhunter2x": "*** is wrong; try ***, not x***x",
+		"p@ss-w0rd or p%40ss-w0rd":                       "*** or ***",
+		`swordfishing, but "a\nswordfish"`:               `swordfishing, but "a\n***"`,
+		"hun\u200bter2 and API_KEY=abc123":               "*** and API_KEY=***",
+	} {
+		if got := k.Mask(text).String(); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	if got := k.Hide("\x1b[1;31mswordfish\x1b[0m"); got != "\x1b[1;31m***\x1b[0m" {
+		t.Errorf("in colour: %q", got)
+	}
+}
+
+func TestOrdinaryValuesAreNotLearned(t *testing.T) {
+	var k Known
+	k.Learn("POSTGRES_PASSWORD=postgres DB_USER=billing DB_PASSWORD=billing PIN_SECRET=123456 --token 'access_token'")
+	k.LearnBulk(`creds{password: "stale"}`)
+	if len(k.Hashes) > 0 {
+		t.Errorf("left is %q", k.Hide("postgres billing 123456 access_token stale"))
+	}
+}
+
+func TestTheAnswerToAQuestionForASecret(t *testing.T) {
+	for _, c := range [][3]string{
+		{"What is the database password?", "swordfish", "***"},
+		{"It failed. What's the password for `app`? I will not store it.", "it's swordfish", "it's ***"},
+		{"Please enter the sudo password:", "`Xk9#mQ2v!`", "`***`"},
+		{"I need the admin password to go on.", "use Tr0ub4dor, and hurry", "use ***, and hurry"},
+		{"Do you have the API key?", "yes: k3y-9f8e7d", "yes: ***"},
+		{"What is the PIN?", "4821", "***"},
+		{"What is the key's passphrase?", "correct horse battery staple", "***"},
+		{"Wie lautet das Passwort?", "Sommer2024!", "***"},
+		{"データベースのパスワードは何ですか？", "それはhunter2です", "それは***です"},
+		{"What is the database password?", "continue", ""},
+		{"What is the database password?", "it is in config/db2.yml, as DB_PASS_2", ""},
+		{"Which password hashing scheme do you want?", "bcrypt", ""},
+		{"Where is the password?", "vault", ""},
+		{"Should I reset the password?", "absolutely", ""},
+		{"What should the token limit be?", "128512", ""},
+		{"Which test should pass?", "checkout2", ""},
+	} {
+		var k Known
+		k.LearnAnswer(AskIn(c[0]), c[1])
+		if got := k.Mask(c[1]).String(); got != c[2] && (c[2] != "" || got != c[1]) {
+			t.Errorf("after %q, %q became %q", c[0], c[1], got)
+		}
+	}
+}
+
+func FuzzKnown(f *testing.F) {
+	f.Add("What is the password?", "hunter2")
+	f.Add("echo 'a\\", "| sudo -S <<\nname: PASSWORD\nvalue: h:5432:d:u:")
+	f.Fuzz(func(t *testing.T, question, answer string) {
+		var k Known
+		k.Learn(question + answer)
+		k.LearnAnswer(AskIn(question), answer)
+		k.Learn("PASSWORD=Zq7!kv3")
+		if got := k.Mask(question + " Zq7!kv3 " + answer).String(); strings.Contains(got, "Zq7!kv3") {
+			t.Errorf("the secret is in %q", got)
+		}
+	})
+}
+
+func BenchmarkKnown(b *testing.B) {
+	var k Known
+	for i := range mostKnown {
+		k.Learn(fmt.Sprintf("PASSWORD=%dzq!kv%d", i, i*i))
+	}
+	text := strings.Repeat("func (s *Server) handle(w http.ResponseWriter, token string) error { // see the docs\n", 1200)
+	for name, work := range map[string]func(string){"Learn": k.LearnBulk, "Hide": func(s string) { k.Hide(s) }, "Mask": func(s string) { k.Mask(s) }} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				work(text)
+			}
+		})
+	}
+}
+
+func TestSecretsAreLearnedFromALargeOutput(t *testing.T) {
+	filler := strings.Repeat("nothing to see on this line\n", 50)
+	for _, form := range []string{
+		"DB_PASS=%", `{"clientSecret": "%"}`, "API_KEY: %", "X-Auth-Token: %", "MYSQL_PWD=%", "url = amqp://app:%@mq/", "mysql -u app -p%",
+		"- name: DB_PASSWORD\n  value: %", "db:5432:shop:app:%", "echo % | sudo -S true", strings.Repeat("x ", 500) + "token=%",
+	} {
+		var k Known
+		if k.LearnBulk(filler + strings.Replace(form, "%", "Xk9mQ2v7p", 1) + "\n" + filler); k.Hide("Xk9mQ2v7p") != mask {
+			t.Errorf("nothing was learned from %.40q", form)
+		}
+	}
+}
