@@ -5,7 +5,7 @@ import (
 
 	"sessionhealth/detect/internal/pressure"
 	"sessionhealth/internal/event"
-	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/host/all/limits"
 )
 
 // The values of Pressure.Level and Pressure.Capacity.
@@ -25,8 +25,8 @@ type Pressure = pressure.Pressure
 
 func (s Session) gauge() pressure.Gauge {
 	c := &s.State.saved.Context
-	limits := hosts.Named(c.Host).Limits(event.Model{Host: c.Host, ID: c.Model, Requested: c.Requested, Client: c.Client}, &s.Settings.Host)
-	return pressure.Gauge{Context: c, Limits: limits, Settings: s.Settings, Ledger: s.Ledger, Precedents: s.Precedents}
+	allowed := limits.Of(event.Model{Host: c.Host, ID: c.Model, Requested: c.Requested, Client: c.Client}, &s.Settings.Host)
+	return pressure.Gauge{Context: c, Limits: allowed, Settings: s.Settings, Ledger: s.Ledger, Precedents: s.Precedents}
 }
 
 // Pressure measures the context.

@@ -1,10 +1,28 @@
 package event
 
+// Occasion is why a hook runs, in terms that hold for every host.
+type Occasion uint8
+
+// The zero Occasion is one that session-health has no use for.
+const (
+	SessionStarts Occasion = iota + 1
+	PromptSent
+	// ToolsDone follows one call, or all the calls of one reply.
+	ToolsDone
+	TurnEnds
+	SubagentEnds
+	CompactionStarts
+	CompactionDone
+	SessionEnds
+)
+
 // HookInput is what a host gives to a hook or to a status line.
 type HookInput struct {
 	// Host names the host that sent it.
-	Host      string
+	Host string
+	// Event is the host's own name for the Occasion.
 	Event     string
+	Occasion  Occasion
 	SessionID string
 	// AgentID is set inside a subagent, and TranscriptPath is then the subagent's own.
 	AgentID        string

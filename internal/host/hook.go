@@ -7,8 +7,9 @@ import (
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
-// DecodeHook reads the members that the hosts' hook inputs have in common.
-func DecodeHook(name string, o jsonl.Object) event.HookInput {
+// DecodeHook reads the members that the hosts' hook inputs have in common. occasions says what
+// each of the host's names for an event means.
+func DecodeHook(name string, occasions map[string]event.Occasion, o jsonl.Object) event.HookInput {
 	in := event.HookInput{
 		Host:           name,
 		Event:          o.Get("hook_event_name").Str,
@@ -20,8 +21,9 @@ func DecodeHook(name string, o jsonl.Object) event.HookInput {
 		Trigger:        o.Get("trigger").Str,
 		Model:          o.Get("model").Str,
 	}
-	in.Cleared = in.Source == "clear" || in.Event == "SessionEnd" && o.Get("reason").Str == "clear"
-	if in.Event == "Stop" {
+	in.Occasion = occasions[in.Event]
+	in.Cleared = in.Source == "clear" || in.Occasion == event.SessionEnds && o.Get("reason").Str == "clear"
+	if in.Occasion == event.TurnEnds {
 		if text := o.Get("last_assistant_message").Str; text != "" {
 			in.Events = append(in.Events, event.Event{Kind: event.KindText, Text: text})
 		}

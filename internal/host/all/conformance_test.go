@@ -15,6 +15,7 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/host/all/limits"
 	"sessionhealth/internal/reader"
 )
 
@@ -153,7 +154,7 @@ func TestEveryHostsHooksTellWhatItsTranscriptDoes(t *testing.T) {
 				continue
 			}
 			in, err := hosts.DecodeHook(string(step.Input(s.ID, "session.jsonl", story.Dir)))
-			if err != nil || in.Host != h.Name() || in.SessionID != s.ID || in.PromptID == "" {
+			if err != nil || in.Host != h.Name() || in.SessionID != s.ID || in.PromptID == "" || in.Occasion == 0 {
 				t.Fatalf("%s: %+v, %v", step.Event, in, err)
 			}
 			told = append(told, in.Events...)
@@ -182,7 +183,7 @@ func TestEveryHostHasANameLimitsAndASetUp(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, h host.Host) {
 		wantEqual(t, hosts.Named(h.Name()).Title(), h.Title())
 		wantEqual(t, h.Setup().About().Name, h.Name())
-		if l := h.Limits(event.Model{ID: "unheard-of"}, &config.Host{}); l.Window != 0 || l.Standard <= l.CompactMargin || l.CompactMargin == 0 {
+		if l := limits.Of(event.Model{Host: h.Name(), ID: "unheard-of"}, &config.Host{}); l.Window != 0 || l.Standard <= l.CompactMargin || l.CompactMargin == 0 {
 			t.Errorf("an unknown model has the limits %+v", l)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/host/claude/limits"
 	"sessionhealth/internal/plumbing/jsonl"
 	"sessionhealth/internal/plumbing/strs"
 )
@@ -17,7 +18,7 @@ func decodeAttachment(e *envelope, r *host.Record) {
 	switch kind {
 	case "model":
 		id := e.attachment.Member("identity").Member("modelId").Text()
-		r.Add(event.Event{Kind: event.KindModel, Usage: &event.Usage{Host: Name, Model: strings.TrimSuffix(id, largeSuffix), Requested: id}})
+		r.Add(event.Event{Kind: event.KindModel, Usage: &event.Usage{Host: Name, Model: strings.TrimSuffix(id, limits.LargeSuffix), Requested: id}})
 	case "edited_text_file":
 		r.Add(event.Event{Kind: event.KindFileChanged, Text: e.attachment.Member("filename").Text()})
 	case "queued_command": // typed in the middle of a turn

@@ -1,28 +1,14 @@
 package claude
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/host/claude/limits"
 	"sessionhealth/internal/plumbing/jsonl"
 )
-
-// earlyWindow is what newer clients may compact a large window by, with no setting.
-const earlyWindow = 400_000
-
-// choosesItsWindow reports whether a client is newer than the last one that was seen to compact
-// only at the end of the window.
-func choosesItsWindow(client string) bool {
-	var version []int
-	for part := range strings.SplitSeq(client, ".") {
-		n, _ := strconv.Atoi(part)
-		version = append(version, n)
-	}
-	return slices.Compare(version, []int{2, 1, 328}) > 0
-}
 
 // announcedWindow reads a notice such as "compacts near 400k tokens instead of 1m" or "Raised …
 // from 400k to 725k tokens". The new size is the one that "tokens" follows.
@@ -51,7 +37,7 @@ func readStatusLine(in *event.HookInput, o jsonl.Object) {
 		return
 	}
 	r := event.Range{Least: int(100 * float64(tokens) / (percent + 0.5)), Most: int(100*float64(tokens)/(percent-0.5)) + 1}
-	if client := o.Get("version").Str; choosesItsWindow(client) || client == "" && r.Most < in.Window {
+	if client := o.Get("version").Str; limits.ChoosesItsWindow(client) || client == "" && r.Most < in.Window {
 		in.CompactWindow = r
 	}
 }

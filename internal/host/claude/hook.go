@@ -6,18 +6,31 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/host/claude/limits"
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
+var occasions = map[string]event.Occasion{
+	"SessionStart":     event.SessionStarts,
+	"UserPromptSubmit": event.PromptSent,
+	"PostToolBatch":    event.ToolsDone,
+	"PostToolUse":      event.ToolsDone,
+	"Stop":             event.TurnEnds,
+	"SubagentStop":     event.SubagentEnds,
+	"PreCompact":       event.CompactionStarts,
+	"PostCompact":      event.CompactionDone,
+	"SessionEnd":       event.SessionEnds,
+}
+
 // DecodeHook implements host.Host. Other clients copy this host's format, so it takes any input.
 func (Host) DecodeHook(o jsonl.Object) (event.HookInput, bool) {
-	in := host.DecodeHook(Name, o)
+	in := host.DecodeHook(Name, occasions, o)
 	in.ProjectDir = o.Get("workspace").Get("project_dir").Str
 	in.PromptID = o.Get("prompt_id").Str
 	in.Model = cmp.Or(in.Model, o.Get("model").Get("id").Str)
 	in.Window = host.Count(o.Get("context_window").Get("context_window_size"))
-	if in.Window == 0 && strings.HasSuffix(in.Model, largeSuffix) {
-		in.Window = largeWindow
+	if in.Window == 0 && strings.HasSuffix(in.Model, limits.LargeSuffix) {
+		in.Window = limits.LargeWindow
 	}
 	if in.Event == "" {
 		readStatusLine(&in, o)

@@ -9,13 +9,24 @@ import (
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
+var occasions = map[string]event.Occasion{
+	"SessionStart":     event.SessionStarts,
+	"UserPromptSubmit": event.PromptSent,
+	"PostToolUse":      event.ToolsDone,
+	"Stop":             event.TurnEnds,
+	"SubagentStop":     event.SubagentEnds,
+	"PreCompact":       event.CompactionStarts,
+	"PostCompact":      event.CompactionDone,
+	"SessionEnd":       event.SessionEnds,
+}
+
 // DecodeHook implements host.Host.
 func (Host) DecodeHook(o jsonl.Object) (event.HookInput, bool) {
 	turn := o.Get("turn_id").Str
 	if turn == "" && !isRollout(o.Get("transcript_path").Str) {
 		return event.HookInput{}, false
 	}
-	in := host.DecodeHook(Name, o)
+	in := host.DecodeHook(Name, occasions, o)
 	in.PromptID = turn
 	if in.AgentID != "" {
 		in.TranscriptPath = cmp.Or(o.Get("agent_transcript_path").Str, in.TranscriptPath)

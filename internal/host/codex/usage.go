@@ -5,12 +5,13 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/host/codex/limits"
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
 func addWindow(r *host.Record, v gjson.Result) {
 	if window := host.Count(v); window > 0 {
-		r.Add(event.Event{Kind: event.KindModel, Usage: &event.Usage{Host: Name, Window: window, CompactAt: compactAt(window)}})
+		r.Add(event.Event{Kind: event.KindModel, Usage: &event.Usage{Host: Name, Window: window, CompactAt: limits.CompactAt(window)}})
 	}
 }
 

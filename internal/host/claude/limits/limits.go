@@ -1,6 +1,8 @@
-package claude
+// Package limits knows the windows of Claude Code's models, and where the host compacts them.
+package limits
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,19 +12,23 @@ import (
 
 const (
 	standardWindow = 200_000
-	largeWindow    = 1_000_000
-	largeSuffix    = "[1m]"
+	// earlyWindow is what newer clients may compact a large window by, with no setting.
+	earlyWindow = 400_000
+	// LargeWindow is the window of a model whose id ends in LargeSuffix.
+	LargeWindow = 1_000_000
+	// LargeSuffix is how a person asks for the large window.
+	LargeSuffix = "[1m]"
 )
 
-// Limits implements host.Host.
-func (Host) Limits(model event.Model, settings *config.Host) event.Limits {
+// Of returns what the host allows a model.
+func Of(model event.Model, settings *config.Host) event.Limits {
 	l := event.Limits{
-		Window: modelWindow(model.ID), Standard: standardWindow, Large: largeWindow,
+		Window: modelWindow(model.ID), Standard: standardWindow, Large: LargeWindow,
 		CompactMargin: 33_000, RefusalMargin: 23_000, OutputReserve: 20_000,
 		CompactPercent: settings.CompactPercent, NoAutoCompact: settings.NoAutoCompact,
 		CompactWindow: compactWindow(model, settings),
 	}
-	if l.Window == largeWindow && choosesItsWindow(model.Client) {
+	if l.Window == LargeWindow && ChoosesItsWindow(model.Client) {
 		l.EarlyWindow = earlyWindow
 	}
 	switch {
@@ -31,7 +37,7 @@ func (Host) Limits(model event.Model, settings *config.Host) event.Limits {
 	case settings.Disable1M:
 		l.Window = standardWindow
 	case askedForLarge(model, settings):
-		l.Window = largeWindow
+		l.Window = LargeWindow
 	}
 	return l
 }
@@ -59,10 +65,10 @@ func plainModel(id string) string {
 // askedForLarge reports whether the model was asked for with [1m]. Older clients do not
 // record that, so the host's own setting stands in if it names this model.
 func askedForLarge(model event.Model, settings *config.Host) bool {
-	if model.Requested != "" || strings.HasSuffix(model.ID, largeSuffix) {
-		return strings.HasSuffix(strings.ToLower(model.ID+model.Requested), largeSuffix)
+	if model.Requested != "" || strings.HasSuffix(model.ID, LargeSuffix) {
+		return strings.HasSuffix(strings.ToLower(model.ID+model.Requested), LargeSuffix)
 	}
-	name, large := strings.CutSuffix(strings.ToLower(settings.Model), largeSuffix)
+	name, large := strings.CutSuffix(strings.ToLower(settings.Model), LargeSuffix)
 	return large && strings.Contains(model.ID, name)
 }
 
@@ -82,7 +88,18 @@ func modelWindow(id string) int {
 	case !isClaude || len(version) == 0:
 		return 0
 	case version[0] > 4, version[0] == 4 && len(version) > 1 && version[1] >= 7:
-		return largeWindow
+		return LargeWindow
 	}
 	return standardWindow
+}
+
+// ChoosesItsWindow reports whether a client is newer than the last one that was seen to compact
+// only at the end of the window.
+func ChoosesItsWindow(client string) bool {
+	var version []int
+	for part := range strings.SplitSeq(client, ".") {
+		n, _ := strconv.Atoi(part)
+		version = append(version, n)
+	}
+	return slices.Compare(version, []int{2, 1, 328}) > 0
 }
