@@ -10,7 +10,7 @@ linters:
     depguard:
       rules:
         rules-are-pure:
-          files: ["**/detect/**", "**/internal/wording/**", "**/internal/shell/**", "**/internal/event/**", "!$test"]
+          files: ["**/detect/**", "**/internal/host/*/limits/**", "**/internal/wording/**", "**/internal/shell/**", "**/internal/event/**", "!$test"]
           deny:
             - { pkg: os, desc: "a rule touches no file and no variable" }
             - { pkg: net, desc: "nothing leaves the machine" }
@@ -19,7 +19,9 @@ linters:
             - { pkg: sessionhealth/internal/store, desc: "a rule touches no file" }
             - { pkg: sessionhealth/internal/monitor, desc: "data flows from the rules to monitor" }
         rules-know-no-host:
-          files: ["**/detect/internal/**", "**/internal/wording/**", "**/internal/shell/**", "**/internal/event/**", "!$test"]
+          files: ["**/detect/**", "**/internal/wording/**", "**/internal/shell/**", "**/internal/event/**", "!$test"]
+          list-mode: lax
+          allow: [sessionhealth/internal/host/all/limits]
           deny:
             - { pkg: sessionhealth/internal/host, desc: "an adapter says what a thing means, in an event" }
         one-list-of-hosts:

@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/internal/event"
-	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/host/all/limits"
 )
 
 func TestTheHostsSettingsAreResolvedAsTheHostResolvesThem(t *testing.T) {
@@ -42,8 +42,8 @@ func TestTheHostsSettingsAreResolvedAsTheHostResolvesThem(t *testing.T) {
 			}
 		}
 		s := config.Load(project, func(name string) string { return map[string]string{"HOME": home}[name] }, nil)
-		limits := hosts.Named(c.host).Limits(event.Model{ID: "us.anthropic.claude-haiku-4-5-20251001-v1:0"}, &s.Host)
-		if got := limits.CompactWindow + limits.CompactAt; got != c.want {
+		l := limits.Of(event.Model{Host: c.host, ID: "us.anthropic.claude-haiku-4-5-20251001-v1:0"}, &s.Host)
+		if got := l.CompactWindow + l.CompactAt; got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}

@@ -24,23 +24,22 @@ const (
 	readLimit = 1400 * time.Millisecond
 )
 
-// A handler is how one of the host's events is answered.
+// A handler is how one occasion is answered.
 type handler struct {
 	answer func(context.Context, *monitor.Monitor, *event.HookInput) (host.Answer, error)
 	// limit replaces readLimit, and moves timeLimit by as much.
 	limit time.Duration
 }
 
-var handlers = map[string]handler{
-	"UserPromptSubmit": userPromptSubmit,
-	"PostToolBatch":    postToolBatch,
-	"PostToolUse":      postToolBatch,
-	"Stop":             stop,
-	"SubagentStop":     subagentStop,
-	"SessionStart":     sessionStart,
-	"SessionEnd":       sessionEnd,
-	"PreCompact":       preCompact,
-	"PostCompact":      postCompact,
+var handlers = map[event.Occasion]handler{
+	event.SessionStarts:    sessionStart,
+	event.PromptSent:       userPromptSubmit,
+	event.ToolsDone:        postToolBatch,
+	event.TurnEnds:         stop,
+	event.SubagentEnds:     subagentStop,
+	event.CompactionStarts: preCompact,
+	event.CompactionDone:   postCompact,
+	event.SessionEnds:      sessionEnd,
 }
 
 // Run reads one event from stdin and writes the answer, if there is one, to stdout. It
@@ -83,7 +82,7 @@ func (r *run) answer(stdin io.Reader) []byte {
 		return nil
 	}
 	r.input.Store(&in)
-	e, known := handlers[in.Event]
+	e, known := handlers[in.Occasion]
 	if !known {
 		monitor.New(in.Cwd, r.getenv).Ignore(&in)
 		return nil
@@ -99,7 +98,7 @@ func (r *run) answer(stdin io.Reader) []byte {
 	m := monitor.New(in.Cwd, r.getenv)
 	out, err := e.answer(ctx, m, &in)
 	// A first read that ran out of time is no fault: the next hook goes on from there.
-	if err == nil || errors.Is(err, context.DeadlineExceeded) && in.Event != "PostCompact" {
+	if err == nil || errors.Is(err, context.DeadlineExceeded) && in.Occasion != event.CompactionDone {
 		m.Store.NoteRun(in.Host, in.Event, time.Now())
 	} else {
 		r.fault(err)

@@ -53,8 +53,6 @@ type Host interface {
 	// EncodeAnswer returns what a hook must print.
 	EncodeAnswer(hookEvent string, a Answer) []byte
 
-	// Limits returns what the host allows a model.
-	Limits(model event.Model, settings *config.Host) event.Limits
 	// Setup installs session-health into the host.
 	Setup() files.Setup
 }
