@@ -17,7 +17,7 @@ import (
 )
 
 // stateVersion changes whenever the same events would fold to another state.
-const stateVersion = 2
+const stateVersion = 3
 
 // State is what the rules need to know of a session. It is bounded, whatever the session's
 // length, and it holds digests where it can do without the text.
@@ -41,6 +41,7 @@ type saved struct {
 	Patterns [][]byte
 	Meter    cost.Meter
 	Ending   sessionstate.State
+	Secrets  event.Secrets
 }
 
 // NewState returns the state of a session in which nothing has happened.
@@ -107,6 +108,9 @@ func (s *State) FoldLagging(encoded []byte) { s.tracker.FoldPending(encoded) }
 // Fold takes in one event. A call, a result or the latest prompt that was folded before is
 // passed over, so a hook may fold its input without knowing how far the transcript has got.
 func (s *State) Fold(e *event.Event) {
+	if !s.onlyTrouble {
+		e = s.saved.Secrets.Fold(e)
+	}
 	s.step = pattern.Step{Event: e, History: s.tracker.History, Evidence: &s.saved.Evidence}
 	switch e.Kind {
 	case event.KindPrompt:
