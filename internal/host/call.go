@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -98,8 +97,8 @@ func namesAPoll(tool string) (polls bool) {
 	if !strs.ContainsAny(strings.ToLower(name), "wait", "status", "poll", "sleep") {
 		return false
 	}
-	for _, word := range nameWords(name) {
-		switch word {
+	for word := range strs.NameParts(name) {
+		switch strings.ToLower(strings.TrimRight(word, "0123456789")) {
 		case "wait", "await", "status", "poll", "sleep":
 			polls = true
 		case "add", "change", "clear", "close", "create", "delete", "edit", "mark", "move", "patch", "post",
@@ -108,20 +107,6 @@ func namesAPoll(tool string) (polls bool) {
 		}
 	}
 	return polls
-}
-
-// nameWords splits a name in snake, kebab or camel case into lower-case words.
-func nameWords(name string) []string {
-	var spaced strings.Builder
-	var before rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(before) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		before = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // withoutCd drops a leading change of directory, which would fill a label by itself.

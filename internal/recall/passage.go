@@ -58,10 +58,9 @@ type statement struct {
 
 // An openCall is what a result needs to know of its call.
 type openCall struct {
-	ID      uint64
-	Action  event.Action
-	Name    string
-	Secrets []untrusted.Secret
+	ID     uint64
+	Action event.Action
+	Name   string
 }
 
 // openCalls is saved with the cursor, since a call and its result may be read by different searches.
@@ -97,7 +96,7 @@ func (open *openCalls) statements(e *event.Event) []statement {
 func (open *openCalls) call(e *event.Event) []statement {
 	c := e.Call
 	name := strings.TrimSpace(c.Tool + " " + c.Label)
-	*open = append((*open)[max(len(*open)-maxOpenCalls+1, 0):], openCall{event.Hash(e.ID), c.Action, name, untrusted.SecretsIn(c.Command)})
+	*open = append((*open)[max(len(*open)-maxOpenCalls+1, 0):], openCall{event.Hash(e.ID), c.Action, name})
 	if c.Action == event.ActionOwn {
 		return nil
 	}
@@ -125,7 +124,7 @@ func (open *openCalls) result(e *event.Event) []statement {
 		c = (*open)[i]
 		*open = slices.Delete(*open, i, i+1)
 	}
-	s := statement{byTool, untrusted.MaskSecrets(e.Text, c.Secrets), c.Name}
+	s := statement{byTool, e.Text, c.Name}
 	switch words := e.Result.Words; {
 	case words != nil && words.Reason != "":
 		s.author, s.text = byPerson, words.Reason

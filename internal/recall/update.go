@@ -18,6 +18,7 @@ type place struct {
 	Fingerprint uint64
 	Cursor      reader.Cursor
 	Open        openCalls
+	Secrets     event.Secrets
 	// Passages counts those of the session, and Compacted those before its last compaction.
 	Passages, Compacted int
 }
@@ -117,7 +118,7 @@ func (w *writer) add(e *event.Event) {
 	if !e.Time.IsZero() {
 		seconds = e.Time.Unix()
 	}
-	for _, said := range s.Open.statements(e) {
+	for _, said := range s.Open.statements(s.Secrets.Fold(e)) {
 		// The start of a command's output is also found by the command, which often says what it is.
 		title := ""
 		if said.author == byTool || said.author == byFailure {

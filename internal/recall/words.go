@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // maxTerms bounds the work of one search.
@@ -13,15 +15,13 @@ const maxTerms = 40
 // unspaced reports whether a character is of a script that puts no blank after each word. Korean
 // has blanks, but joins its particles to the word.
 func unspaced(r rune) bool {
-	return r >= 0x0e00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	// Unicode gives these letters to no script, as the two kinds of kana share them.
+	const sharedByKana = "ーｰﾞﾟ〆〼〱〲〳〴〵"
+	return r >= 0x0e00 && (strings.ContainsRune(sharedByKana, r) ||
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
-func notInWord(r rune) bool {
-	if r < utf8.RuneSelf { // nearly all of any transcript
-		return (r|' ' < 'a' || r|' ' > 'z') && (r < '0' || r > '9')
-	}
-	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
-}
+func notInWord(r rune) bool { return !strs.InWord(r) }
 
 // indexed returns a passage as SQLite's tokenizer must see it: each character of an unspaced
 // script is a word, and the parts of each camelCase name follow at the end.
@@ -39,8 +39,10 @@ func indexed(passage string) string {
 			fallthrough
 		case notInWord(r):
 			if humps {
-				for _, part := range nameParts(passage[start:i]) {
-					parts.WriteString(" " + part)
+				for part := range strs.NameParts(passage[start:i]) {
+					if len(part) < i-start {
+						parts.WriteString(" " + part)
+					}
 				}
 			}
 			start, humps = i+utf8.RuneLen(r), false
@@ -49,24 +51,6 @@ func indexed(passage string) string {
 		}
 	}
 	return text.String() + passage[copied:] + parts.String()
-}
-
-// nameParts splits a name such as parseHTTPHeader where a new word starts.
-func nameParts(word string) (parts []string) {
-	start, before := 0, ' '
-	for i, r := range word {
-		if i > 0 && unicode.IsUpper(r) {
-			next, _ := utf8.DecodeRuneInString(word[i+utf8.RuneLen(r):])
-			if unicode.IsLower(before) || unicode.IsLower(next) {
-				parts, start = append(parts, word[start:i]), i
-			}
-		}
-		before = r
-	}
-	if start == 0 {
-		return nil
-	}
-	return append(parts, word[start:])
 }
 
 // A term is one thing to look for.
@@ -105,9 +89,9 @@ func termsOf(query string) []term {
 			if len(tokens[0]) >= shortestPrefix {
 				add(&parts, term{phrase(tokens...) + "*", i, prefixShare, true})
 			}
-			tokens = nameParts(tokens[0])
+			tokens = slices.Collect(strs.NameParts(tokens[0]))
 		}
-		if first, _ := utf8.DecodeRuneInString(word); !unspaced(first) {
+		if first, _ := utf8.DecodeRuneInString(word); !unspaced(first) && len(tokens) > 1 {
 			for _, token := range tokens {
 				add(&parts, term{phrase(token), i, partsShare / float64(len(tokens)), false})
 			}
@@ -127,7 +111,7 @@ func queryWords(query string) (words []string) {
 			run, spaced := cutRun(field)
 			field = field[len(run):]
 			switch characters := strings.Split(run, ""); {
-			case !strings.ContainsFunc(run, func(r rune) bool { return !notInWord(r) }):
+			case !strings.ContainsFunc(run, strs.InWord):
 			case spaced || len(characters) == 1:
 				words = append(words, run)
 			default:

@@ -97,7 +97,8 @@ func (k *Known) LearnAnswer(ask Ask, answer string) {
 		switch {
 		case utf8.RuneCountInString(bare) < headSize || isPlaceholder(bare) || isPath(bare) || isReply(bare) || isFileName(bare):
 		case isEnvName(bare) && strings.Contains(bare, "_") && all(bare, isWordByte):
-		case isMadeUp(bare) && !isTechnical(bare), len(bare) >= shortestRandom && looksRandom(bare),
+		case len(words) > 3 && all(bare, func(c byte) bool { return isLower(c) || c == '-' }): // a name in a sentence
+		case isMadeUp(bare), len(bare) >= shortestRandom && looksRandom(bare),
 			ask >= askedFor && isAlone && (all(bare, isDigit) || !s.isOrdinary(span{0, len(bare)})):
 			k.add(bare, false)
 		}

@@ -113,6 +113,9 @@ func (k *Known) digest(text string) uint32 {
 	return binary.LittleEndian.Uint32(sum[:])
 }
 
+// Clone returns a copy that can learn apart from k.
+func (k *Known) Clone() Known { return Known{k.Salt, slices.Clone(k.Hashes)} }
+
 // Sendable is text that may leave the machine. Only Mask makes one that is not empty.
 type Sendable struct{ text string }
 
@@ -196,7 +199,7 @@ func (s *scanner) isOrdinary(sp span) bool {
 	case isMadeUp(value):
 		return false
 	}
-	for part := range nameParts(value) {
+	for part := range strs.NameParts(value) {
 		if isStandIn(part) || suspect(part) != innocent {
 			return true
 		}

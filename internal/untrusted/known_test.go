@@ -91,6 +91,7 @@ func TestTheAnswerToAQuestionForASecret(t *testing.T) {
 		{"What is the database password?", "continue", ""},
 		{"What is the database password?", "it is in config/db2.yml, as DB_PASS_2", ""},
 		{"Which password hashing scheme do you want?", "bcrypt", ""},
+		{"Do you have a token?", "now it says error: disk-is-read-only, try later", ""},
 		{"Where is the password?", "vault", ""},
 		{"Should I reset the password?", "absolutely", ""},
 		{"What should the token limit be?", "128512", ""},

@@ -1,8 +1,9 @@
 package untrusted
 
 import (
-	"iter"
 	"strings"
+
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // A suspicion is how strongly a name says that its value is a secret.
@@ -32,24 +33,6 @@ func lowerInto(buf *[longestWord]byte, word string) []byte {
 	return buf[:n]
 }
 
-// nameParts yields the words of a name in snake, kebab or camel case.
-func nameParts(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for start, i := 0, 0; i <= len(name); i++ {
-			separator := i == len(name) || !isAlnum(name[i])
-			hump := !separator && i > start && isUpper(name[i]) && (!isUpper(name[i-1]) || i+1 < len(name) && isLower(name[i+1]))
-			if (separator || hump) && i > start && !yield(name[start:i]) {
-				return
-			}
-			if separator {
-				start = i + 1
-			} else if hump {
-				start = i
-			}
-		}
-	}
-}
-
 // suspect judges a name by the words in it: DB_PASSWORD_PROD is a password, and
 // PASSWORD_MIN_LENGTH is not.
 func suspect(name string) suspicion {
@@ -58,7 +41,7 @@ func suspect(name string) suspicion {
 		return suspectWord(lowerInto(&buf, name), "")
 	}
 	level, previous, trailing := innocent, "", false
-	for part := range nameParts(name) {
+	for part := range strs.NameParts(name) {
 		word := lowerInto(&buf, strings.TrimRight(part, "0123456789"))
 		switch own := suspectWord(word, previous); {
 		case own != innocent:

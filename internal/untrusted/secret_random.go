@@ -1,6 +1,10 @@
 package untrusted
 
-import "strings"
+import (
+	"strings"
+
+	"sessionhealth/internal/plumbing/strs"
+)
 
 const (
 	// shortestRandom is the least that can be told from a word, given a name or a prefix as well.
@@ -103,7 +107,7 @@ func (s *scanner) isLabelledID(at int) bool {
 		start--
 	}
 	label := ""
-	for part := range nameParts(before[start:]) {
+	for part := range strs.NameParts(before[start:]) {
 		label = part
 	}
 	return isIDLabel(label)

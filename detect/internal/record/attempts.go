@@ -297,9 +297,8 @@ func (a *attempts) failed() (list []Attempt) {
 		}
 		taken[f.family]++
 		shown := f.Attempt
-		secrets := untrusted.SecretsIn(f.Call)
 		shown.Call = untrusted.Line(f.Call, attemptLimit)
-		shown.Output, shown.Remark = untrusted.Line(untrusted.MaskSecrets(f.Output, secrets), reasonLimit), untrusted.Line(untrusted.MaskSecrets(f.Remark, secrets), reasonLimit)
+		shown.Output, shown.Remark = untrusted.Line(f.Output, reasonLimit), untrusted.Line(f.Remark, reasonLimit)
 		list = append(list, shown)
 	}
 	slices.Reverse(list)

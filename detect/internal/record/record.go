@@ -11,6 +11,7 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/shell"
+	"sessionhealth/internal/untrusted"
 )
 
 // maxOpen bounds the commands that wait for a result, and the results that wait for a call.
@@ -47,6 +48,7 @@ func (k *Kept) Gone(file string) bool {
 // Record folds a transcript's events into what is Kept.
 type Record struct {
 	tracker     track.Tracker
+	secrets     event.Secrets
 	words       words
 	attempts    attempts
 	identifiers identifiers
@@ -71,10 +73,13 @@ func New(t *config.Thresholds) *Record {
 	return r
 }
 
+// Conceal has the Record mask secrets from its first event on, even before the one that gives them away.
+func (r *Record) Conceal(secrets *untrusted.Known) { r.secrets.Known = secrets.Clone() }
+
 // Fold takes in one event of the transcript, and the folder that the session was in.
 func (r *Record) Fold(e *event.Event, folder string) {
 	r.start, r.folder = cmp.Or(r.start, folder), folder
-	switch e.Kind {
+	switch e = r.secrets.Fold(e); e.Kind {
 	case event.KindPrompt:
 		r.words.notePrompt(e)
 		r.identifiers.notePrompt(e.Text)
