@@ -126,7 +126,7 @@ func TestAFileInAnEncodingThatTheHostCannotReadIsNamed(t *testing.T) {
 		m := newMachine(t)
 		m.write(c.file, c.content)
 		notes := m.install(Options{Host: c.host}).Notes
-		m.want(strings.Contains(notes[len(notes)-1], encodingFix), c.want != "")
+		m.want(strings.Contains(strings.Join(notes, "\n"), encodingFix), c.want != "")
 		m.wantIn(m.troubles("my app"), c.want)
 	}
 }

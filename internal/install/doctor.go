@@ -32,6 +32,8 @@ func (i *Installer) Doctor(ctx context.Context) (*files.Report, error) {
 	d.checkSettings()
 	d.checkFolders()
 	d.checkRuns(sessions)
+	d.checkTrust()
+	d.checkOpinionWait()
 	d.checkTranscripts(sessions)
 	d.checkWindow(sessions)
 	d.nameDebugLog()

@@ -86,6 +86,16 @@ func (d *doctor) checkRuns(sessions []monitor.Summary) {
 	}
 }
 
+// checkTrust finds a Stop hook that ran once, and has not since it was changed. Other hooks may
+// run all the while, as a host that asks for trust does so for each by itself.
+func (d *doctor) checkTrust() {
+	for _, r := range d.registered {
+		if trust, ran := about(r.Host).Trust, d.lastRun(r.Host, "Stop"); trust != "" && !ran.IsZero() && ran.Before(r.Since) {
+			d.Add(files.StatusWarn, "trust", trust+", if you have not yet", "the Stop hook has not run since the hooks were changed at %s (%s)", r.Since.Format(timeLayout), &r)
+		}
+	}
+}
+
 // lastRun returns when a host's hook for an event last did its work. Either may be empty, for any.
 func (d *doctor) lastRun(host, event string) (latest time.Time) {
 	for name, at := range d.Store.LastRuns(host) {

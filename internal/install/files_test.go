@@ -59,7 +59,7 @@ func TestASaveMadeDuringAnInstallIsKept(t *testing.T) {
 	m := newMachine(t)
 	m.write(userServers, `{"numStartups": 1}`)
 	plans := 0
-	outcome, err := m.installer().run(Options{Host: "claude", Scope: files.ScopeUser}, func(setup files.Setup, j *files.Job) {
+	outcome, err := m.installer().run(Options{Host: "claude", Scope: files.ScopeUser}, []target{{Setup: setupOf("claude"), scope: files.ScopeUser}}, func(setup target, j *files.Job) {
 		setup.Install(j)
 		if plans++; plans <= 3 {
 			m.write(userServers, fmt.Sprintf(`{"numStartups": %d}`, plans+1))
@@ -67,7 +67,7 @@ func TestASaveMadeDuringAnInstallIsKept(t *testing.T) {
 	})
 	m.must(err)
 	m.want(gjson.Get(m.read(userServers), "[numStartups,mcpServers.session-health.args.0]").Raw, `[4,"serve"]`)
-	m.want(len(outcome.Changes), 3)
+	m.want(len(outcome[0].Changes), 3)
 }
 
 func TestInstallWaitsForTheHostsLock(t *testing.T) {

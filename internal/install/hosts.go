@@ -3,6 +3,8 @@ package install
 import (
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/host/files"
 )
@@ -31,13 +33,16 @@ func HostNames() (names []string) {
 	for _, s := range setups() {
 		names = append(names, s.About().Name)
 	}
-	return names
+	return append(names, AllHosts)
 }
 
 // DefaultScopes says which scope each host gets without --scope.
 func DefaultScopes() string {
-	return eachHost(", ", func(a files.About) string { return a.Scopes[0] + " for " + a.Name })
+	return eachHost(", ", func(a files.About) string { return a.Scopes[0] + " for " + a.Name }) + ", user for " + AllHosts
 }
+
+// either joins alternatives.
+func either(words []string) string { return english.WordSeries(words, "or") }
 
 // eachHost joins a phrase about each host.
 func eachHost(separator string, phrase func(files.About) string) string {

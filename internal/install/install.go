@@ -39,41 +39,79 @@ func New(m *monitor.Monitor, getenv func(string) string) (*Installer, error) {
 	return &Installer{m, getenv, executable, folder}, errors.Join(err, folderErr)
 }
 
-// Install registers the server, the hooks and what goes with them. It is safe to repeat.
-func (i *Installer) Install(o Options) (files.Outcome, error) {
-	o.Statusline = o.Statusline || o.Beside
-	outcome, err := i.run(o, func(setup files.Setup, j *files.Job) {
-		setup.Install(j)
-		if j.Scope != files.ScopeUser {
-			i.ignoreOurFiles(j)
-		}
-	})
-	if err != nil {
-		return outcome, err
-	}
-	for _, cause := range setupOf(o.Host).Registration(i.machine(), outcome.Scope).Misencoded {
-		outcome.Notes = append(outcome.Notes, cause+": "+encodingFix+".")
-	}
-	return outcome, nil
+// Result is what was done in each host and scope, with what holds for them all.
+type Result struct {
+	Outcomes []files.Outcome
+	Notes    []string
 }
 
-// Uninstall removes what Install added. Logs, notes and checkpoints stay.
-func (i *Installer) Uninstall(o Options) (files.Outcome, error) {
-	outcome, err := i.run(o, func(setup files.Setup, j *files.Job) {
-		setup.Uninstall(j)
+// Install registers the server, the hooks and what goes with them. It is safe to repeat. A host that
+// cannot be set up does not keep the others from it, so there may be a result and an error.
+func (i *Installer) Install(o Options) (Result, error) {
+	targets, notes, err := i.targets(o)
+	if err != nil {
+		return Result{}, err
+	} else if len(targets) == 0 {
+		return Result{}, problem.New("there is nothing to set up: %s", strings.Join(notes, " ")).
+			WithHint("put a client on PATH, or name one with --host")
+	}
+	var setups []files.Setup
+	for _, t := range targets {
+		setups = append(setups, t.Setup)
+	}
+	setups = slices.Compact(setups)
+	mayBeOffered := o.SecondOpinion == nil
+	o = i.settleOpinion(o, setups)
+	o.Statusline = o.Statusline || o.Beside
+	outcomes, err := i.run(o, targets, i.planInstall)
+	if len(outcomes) > 0 {
+		notes = append(notes, i.opinionNotes(o, mayBeOffered, setups)...)
+	}
+	return Result{outcomes, notes}, err
+}
+
+func (i *Installer) planInstall(t target, j *files.Job) {
+	if j.SecondOpinion != nil {
+		i.switchOpinion(j, *j.SecondOpinion)
+	}
+	if t.byPlugin {
+		j.Program(false)
+		j.Note("The plugin brings the hooks and the server, so they were not registered a second time.")
+		return
+	}
+	t.Install(j)
+	if j.Scope != files.ScopeUser {
+		i.ignoreOurFiles(j)
+	}
+	for _, cause := range t.Registration(j.Machine, j.Scope).Misencoded {
+		j.Note("%s: %s.", cause, encodingFix)
+	}
+}
+
+// Uninstall removes what Install added. Logs, notes, checkpoints and the person's settings stay.
+func (i *Installer) Uninstall(o Options) (r Result, err error) {
+	targets, _, err := i.targets(o)
+	if err != nil {
+		return r, err
+	}
+	r.Outcomes, err = i.run(o, targets, func(t target, j *files.Job) {
+		t.Uninstall(j)
 		if j.Scope != files.ScopeUser {
 			i.unignoreOurFiles(j)
 		}
 	})
-	if err != nil || len(outcome.Changes) > 0 {
-		return outcome, err
+	if err != nil || slices.ContainsFunc(r.Outcomes, func(o files.Outcome) bool { return len(o.Changes) > 0 }) {
+		return r, err
 	}
-	for _, r := range registrations(i.machine()) {
-		if r.From == "" && (r.Server != "" || len(r.Hooks) > 0) {
-			outcome.Notes = append(outcome.Notes, fmt.Sprintf("It is still installed in another place. To remove that, run `session-health uninstall --host %s --scope %s`.", r.Host, r.Scope))
+	if len(targets) == 0 {
+		r.Notes = append(r.Notes, "Nothing to change.")
+	}
+	for _, left := range registrations(i.machine()) {
+		if left.From == "" && (left.Server != "" || len(left.Hooks) > 0) {
+			r.Notes = append(r.Notes, fmt.Sprintf("It is still installed in another place. To remove that, run `session-health uninstall --host %s --scope %s`.", left.Host, left.Scope))
 		}
 	}
-	return outcome, nil
+	return r, nil
 }
 
 func (i *Installer) machine() *files.Machine {
@@ -82,22 +120,26 @@ func (i *Installer) machine() *files.Machine {
 	return m.In(i.Folder)
 }
 
-func (i *Installer) run(o Options, plan func(files.Setup, *files.Job)) (files.Outcome, error) {
-	setup := setupOf(o.Host)
-	if setup == nil {
-		return files.Outcome{}, problem.New("--host is %q", o.Host).WithHint("use %s", strings.Join(HostNames(), " or "))
+// run makes one job of each target.
+func (i *Installer) run(o Options, targets []target, plan func(target, *files.Job)) (outcomes []files.Outcome, err error) {
+	for _, t := range targets {
+		about := t.About()
+		if i.Settings.Dirs.Home == "" && i.Getenv(about.HomeVariable) == "" {
+			return outcomes, problem.New("there is no home folder").WithHint("set HOME")
+		}
+		o.Host, o.Scope = about.Name, t.scope
+		outcome, failure := i.machine().Run(about, o, &i.Store, func(j *files.Job) { plan(t, j) })
+		switch {
+		case failure == nil:
+			outcomes, o.SecondOpinion = append(outcomes, outcome), nil // one job writes the setting
+		case len(targets) == 1:
+			return nil, failure
+		default:
+			cause, hint := problem.Split(failure)
+			err = errors.Join(err, fmt.Errorf("%s, %s scope: %s; %s", about.Title, t.scope, cause, hint))
+		}
 	}
-	about := setup.About()
-	if o.Scope == "" {
-		o.Scope = about.Scopes[0]
-	}
-	if !slices.Contains(about.Scopes, o.Scope) {
-		return files.Outcome{}, problem.New("--scope is %q", o.Scope).WithHint("for %s, use %s", o.Host, strings.Join(about.Scopes, " or "))
-	}
-	if i.Settings.Dirs.Home == "" && i.Getenv(about.HomeVariable) == "" {
-		return files.Outcome{}, problem.New("there is no home folder").WithHint("set HOME")
-	}
-	return i.machine().Run(about, o, &i.Store, func(j *files.Job) { plan(setup, j) })
+	return outcomes, err
 }
 
 // registrations reads every scope of every host.

@@ -80,9 +80,9 @@ func withHost(o Options) Options {
 
 func (m *machine) install(o Options) files.Outcome {
 	m.Helper()
-	outcome, err := m.installer().Install(withHost(o))
+	result, err := m.installer().Install(withHost(o))
 	m.must(err)
-	return outcome
+	return result.Outcomes[0]
 }
 
 func (m *machine) uninstall(o Options) {

@@ -35,7 +35,7 @@ func (m *Machine) Run(about About, o Options, receipts Receipts, plan func(*Job)
 			err = c.apply(j, writes)
 		}
 		if !errors.Is(err, textfile.ErrChanged) || time.Now().After(c.deadline) {
-			return Outcome{o.Scope, c.changes, j.notes}, err
+			return Outcome{about.Title, o.Scope, c.changes, j.notes, j.steps}, err
 		}
 	}
 }

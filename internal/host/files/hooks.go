@@ -56,16 +56,18 @@ func (m *Machine) isForeign(handler jsonfile.Node) bool {
 	return !ours
 }
 
-// SetHooks makes our hooks in a file exactly those given.
-func (j *Job) SetHooks(e *JSONEdit, events []Hook) {
+// SetHooks makes our hooks in a file exactly those given, and reports whether any is new or changed.
+func (j *Job) SetHooks(e *JSONEdit, events []Hook) (changed bool) {
 	for _, event := range events {
+		event = j.withRoomToWait(e, event)
 		groups, ok := e.ensure(true, "hooks", event.Event)
 		if !ok {
-			return
+			return false
 		}
 		if ours := slices.DeleteFunc(handlersOf(groups), j.isForeign); len(ours) != 1 || !holds(ours[0], event.Handler) {
 			j.dropHandlers(groups)
 			groups.Append(hookGroup{[]Handler{event.Handler}})
+			changed = true
 		}
 	}
 	var emptied []string
@@ -77,6 +79,7 @@ func (j *Job) SetHooks(e *JSONEdit, events []Hook) {
 	for _, event := range emptied {
 		e.prune("hooks", event)
 	}
+	return changed
 }
 
 // dropHandlers removes our handlers from an event's groups, and the groups that held nothing else.

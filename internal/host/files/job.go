@@ -12,6 +12,10 @@ type Options struct {
 	// Beside shows our status line beside one that the person has, without asking.
 	Beside bool
 	DryRun bool
+	// SecondOpinion, if set, turns that on or off in the person's own settings.
+	SecondOpinion *bool
+	// StopSeconds is the least timeout that the Stop hook needs.
+	StopSeconds int
 	// Ask puts a yes-or-no question to the person. It is nil if there is nobody to ask.
 	Ask func(question string) bool
 }
@@ -25,9 +29,12 @@ type Receipts interface {
 
 // Outcome is what was done, or would be.
 type Outcome struct {
-	Scope   string
-	Changes []Change
-	Notes   []string
+	// Title is the host's.
+	Title, Scope string
+	Changes      []Change
+	Notes        []string
+	// Steps are what is left for the person to do.
+	Steps []string
 }
 
 // Change is one file that is "created", "updated" or "removed".
@@ -40,8 +47,8 @@ type Job struct {
 	*Machine
 	Options
 	files
-	notes   []string
-	answers map[string]string
+	notes, steps []string
+	answers      map[string]string
 }
 
 // Once returns what find gave the first time that it was asked for this key, even if the job has
@@ -62,3 +69,6 @@ func (j *Job) Confirm(question string) bool {
 func (j *Job) Note(format string, args ...any) {
 	j.notes = append(j.notes, fmt.Sprintf(format, args...))
 }
+
+// Next adds something that the person has to do if the job changes any file.
+func (j *Job) Next(step string) { j.steps = append(j.steps, step) }

@@ -21,6 +21,8 @@ type Registration struct {
 	// Server is the server's program, and Hooks the program for each event.
 	Server string
 	Hooks  map[string]string
+	// StopSeconds is the timeout of the Stop hook, or 0.
+	StopSeconds int
 	// Plugin is set if our plugin is enabled, which brings both.
 	Plugin bool
 	// Originals names the files that still run the catalyst hooks.
@@ -79,6 +81,7 @@ func (r *Registration) CheckEncoding(path string, hostReads func(textfile.Encodi
 // ReadHooks records the hooks that a file registers, and returns the whole file.
 func (m *Machine) ReadHooks(r *Registration, path string) (root jsonfile.Node) {
 	root, r.Hooks = r.Load(path), map[string]string{}
+	r.StopSeconds = m.StopTimeout(path)
 	if info, err := os.Stat(path); err == nil {
 		r.Since = info.ModTime()
 	}

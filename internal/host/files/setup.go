@@ -23,6 +23,8 @@ type Setup interface {
 	Uninstall(*Job)
 	// Registration reads what one scope holds of ours.
 	Registration(m *Machine, scope string) Registration
+	// HookFiles lists the files whose hooks run in a session that starts in the project's folder.
+	HookFiles(m *Machine) []string
 	// Check adds the checks of `doctor` that are particular to the host. It is given the host's
 	// scopes that hold something of ours.
 	Check(m *Machine, registered []Registration, report *Report)
@@ -40,6 +42,10 @@ type About struct {
 	Events, ToolEvents []string
 	// HooksFix says what to do about hooks that are registered but do not run.
 	HooksFix string
+	// Trust, if set, says what the person must do before the host runs a new or changed hook.
+	Trust string
+	// OpinionCaveat says what a person should know before they turn the second opinion on.
+	OpinionCaveat string
 	// HomeVariable moves the host's own folder. ProjectVariable, if the host has one, stands
 	// for the project's folder in a command.
 	HomeVariable, ProjectVariable string

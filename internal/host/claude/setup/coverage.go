@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -48,6 +49,7 @@ func (host) Registration(m *files.Machine, scope string) files.Registration {
 		main := readScope(m.In(at.Main), files.ScopeLocal)
 		maps.Copy(main.Hooks, local.Hooks)
 		local.Hooks, local.Plugin = main.Hooks, local.Plugin || main.Plugin
+		local.StopSeconds = cmp.Or(local.StopSeconds, main.StopSeconds)
 		local.Broken = append(local.Broken, main.Broken...)
 		if main.Since.After(local.Since) {
 			local.Since = main.Since
@@ -60,6 +62,7 @@ func (host) Registration(m *files.Machine, scope string) files.Registration {
 	if project.Found() && local.Server == "" {
 		maps.Copy(local.Hooks, project.Hooks)
 		project.Hooks, local.Hooks = local.Hooks, nil
+		project.StopSeconds = cmp.Or(min(project.StopSeconds, local.StopSeconds), project.StopSeconds, local.StopSeconds)
 		if local.Since.After(project.Since) {
 			project.Since = local.Since
 		}

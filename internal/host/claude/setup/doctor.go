@@ -7,8 +7,8 @@ import (
 	"sessionhealth/internal/plumbing/jsonfile"
 )
 
-// settingsFiles lists the settings files that apply here, and the project's shared one last.
-func settingsFiles(m *files.Machine) []string {
+// HookFiles lists the settings files that apply here, and the project's shared one last.
+func (host) HookFiles(m *files.Machine) []string {
 	paths := []string{placesOf(m, files.ScopeUser).settings, placesOf(m, files.ScopeLocal).settings}
 	if at := m.Position(); at.Main != "" && !at.AtTop() {
 		paths = append(paths, placesOf(m.In(at.Main), files.ScopeLocal).settings)
@@ -16,8 +16,8 @@ func settingsFiles(m *files.Machine) []string {
 	return append(paths, placesOf(m, files.ScopeProject).settings)
 }
 
-func (host) Check(m *files.Machine, registered []files.Registration, report *files.Report) {
-	for _, path := range settingsFiles(m) {
+func (h host) Check(m *files.Machine, registered []files.Registration, report *files.Report) {
+	for _, path := range h.HookFiles(m) {
 		if root, _ := files.Peek(path); root.Get("disableAllHooks").Text() == "true" {
 			report.Add(files.StatusFault, files.CheckRegistration, "remove disableAllHooks from that file", "%s turns all hooks off", path)
 		}
@@ -46,7 +46,7 @@ func checkApproval(m *files.Machine, registered []files.Registration, report *fi
 	local := placesOf(m, files.ScopeLocal)
 	state, _ := files.Peek(local.servers)
 	project := state.Get(local.serverKeys[:2]...)
-	sources, paths := []jsonfile.Node{project}, settingsFiles(m)
+	sources, paths := []jsonfile.Node{project}, host{}.HookFiles(m)
 	if project.Get("hasTrustDialogAccepted").Text() != "true" { // until then the shared file counts for nothing
 		paths = paths[:len(paths)-1]
 	}

@@ -41,7 +41,7 @@ func (host) Install(j *files.Job) {
 	if j.Scope != files.ScopeUser {
 		noteCoverage(j)
 	}
-	j.Note("Start a new Claude Code session to load it. `session-health doctor` checks the result.")
+	j.Next("Start a new Claude Code session to load it.")
 }
 
 // setServer keeps what the person added to the entry, such as `env` or `--allow`.

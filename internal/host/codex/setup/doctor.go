@@ -33,6 +33,19 @@ func (host) Registration(m *files.Machine, scope string) files.Registration {
 	return r
 }
 
+// HookFiles implements files.Setup.
+func (host) HookFiles(m *files.Machine) []string {
+	users, _ := filesOf(m, files.ScopeUser)
+	paths, at := []string{users}, m.Position()
+	for _, dir := range at.Upwards() {
+		projects, _ := filesOf(m.In(dir), files.ScopeProject)
+		if paths = append(paths, projects); at.Checkout == "" || dir == at.Checkout {
+			break
+		}
+	}
+	return paths
+}
+
 func readScope(m *files.Machine, scope string) files.Registration {
 	r := files.Registration{Host: hostName, Scope: scope, Reinstall: "`session-health install --host codex --scope " + scope + "`"}
 	hooksFile, configFile := filesOf(m, scope)

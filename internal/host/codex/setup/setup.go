@@ -45,13 +45,15 @@ func (host) About() files.About {
 		Name:  hostName,
 		Title: "Codex",
 		// The user's scope comes first, as Codex passes over a project's files until it is trusted.
-		Scopes:       []string{files.ScopeUser, files.ScopeProject},
-		Install:      everywhere,
-		Events:       []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact"},
-		ToolEvents:   []string{"PostToolUse"},
-		HooksFix:     "trust them in Codex with /hooks",
-		HomeVariable: "CODEX_HOME",
-		Folders:      []string{".codex"},
+		Scopes:        []string{files.ScopeUser, files.ScopeProject},
+		Install:       everywhere,
+		Events:        []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact"},
+		ToolEvents:    []string{"PostToolUse"},
+		HooksFix:      "trust them in Codex with /hooks",
+		Trust:         "trust the changed hooks in Codex with /hooks",
+		OpinionCaveat: "Codex also sends your global AGENTS.md with each request.",
+		HomeVariable:  "CODEX_HOME",
+		Folders:       []string{".codex"},
 	}
 }
 
@@ -71,7 +73,9 @@ func (host) Install(j *files.Job) {
 	for _, event := range events {
 		hooks = append(hooks, files.Hook{Event: event, Handler: handler(event, program)})
 	}
-	j.SetHooks(j.Open(hooksFile), hooks)
+	if j.SetHooks(j.Open(hooksFile), hooks) {
+		j.Next("Start Codex and trust the new or changed hooks with /hooks; it does not run them before that.")
+	}
 	setServer(j, configFile, program)
 	if j.Scope == files.ScopeProject {
 		j.Confine(hooksFile, configFile)
@@ -85,7 +89,6 @@ func (host) Install(j *files.Job) {
 	if j.Statusline {
 		j.Note("Codex cannot run a command for its status line, so --statusline did nothing.")
 	}
-	j.Note("Start Codex and trust the new hooks with /hooks; it does not run them before that.")
 }
 
 func (host) Uninstall(j *files.Job) {
