@@ -13,13 +13,17 @@ func (w *world) claudeCommand(args ...string) string {
 	return w.isolated(append([]string{"env", "HOME=" + w.home, "CLAUDE_CONFIG_DIR=" + w.config(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", claudeBinary(w.T)}, args...)...)
 }
 
-// withPlugin installs the plugin from the repository's marketplace, as a user would.
-func withPlugin(t *testing.T, binaryOnPath bool) *world {
-	w := newWorld(t)
+// installPlugin installs the plugin from the repository's marketplace, as a user would.
+func (w *world) installPlugin() {
 	repository, err := filepath.Abs("..")
 	w.must(err)
 	w.claudeCommand("plugin", "marketplace", "add", repository)
 	w.claudeCommand("plugin", "install", "session-health@session-health")
+}
+
+func withPlugin(t *testing.T, binaryOnPath bool) *world {
+	w := newWorld(t)
+	w.installPlugin()
 	if binaryOnPath {
 		w.must(os.Mkdir(filepath.Join(w.root, "bin"), 0o755))
 		w.must(os.Symlink(binary, filepath.Join(w.root, "bin", "session-health")))

@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
-// TestARelease builds the working tree in both ways that a stranger would get it.
+// TestARelease builds the working tree in each way that a stranger would get it.
 func TestARelease(t *testing.T) {
 	goreleaser := need(t, "SESSION_HEALTH_GORELEASER")
 	w := newWorld(t)
@@ -26,7 +28,7 @@ func TestARelease(t *testing.T) {
 	w.succeed(w.command("git", "clone", "--quiet", "file://"+repository, clone))
 	build := func(program string, args ...string) {
 		cmd := exec.Command(program, args...)
-		cmd.Dir, cmd.Env = clone, append(os.Environ(), "GOBIN="+filepath.Join(w.root, "gobin"), "GOFLAGS=-buildvcs=auto")
+		cmd.Dir, cmd.Env = clone, append(os.Environ(), "GOBIN="+filepath.Join(w.root, "gobin"), "GOFLAGS=-buildvcs=auto -trimpath")
 		w.succeed(cmd)
 	}
 	build("git", "tag", "--force", "v0.99.0")
@@ -40,6 +42,14 @@ func TestARelease(t *testing.T) {
 			w.wantAll(checksums, fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(w.read(filepath.Join(clone, "dist", name)))), name))
 		}
 	}
+	// The npm packages carry the tag too, and npm's names for a platform.
+	build("packaging/npm/pack", w.root, "windows/arm64")
+	manifest := func(tarball, paths string) string {
+		return gjson.Get(w.succeed(w.command("tar", "-xzOf", filepath.Join(w.root, tarball), "package/package.json")), paths+"|@ugly").Raw
+	}
+	w.wantAll(manifest("session-health-0.99.0.tgz", "optionalDependencies"), `{"session-health-win32-arm64":"0.99.0"}`)
+	w.wantAll(manifest("session-health-win32-arm64-0.99.0.tgz", "[os,cpu]"), `[["win32"],["arm64"]]`)
+
 	archive := filepath.Join(clone, "dist", "session-health_0.99.0_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz")
 	w.wantAll(w.succeed(w.command("tar", "-xvzf", archive, "-C", w.root)), "completions/session-health.bash", "completions/_session-health", "LICENSE")
 	w.must(os.RemoveAll(clone))

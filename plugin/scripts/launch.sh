@@ -12,12 +12,20 @@ config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 binary=
 for candidate in session-health "${GOBIN:-$HOME/go/bin}/session-health" "$HOME/.local/bin/session-health" \
   "${SESSION_HEALTH_HOME:-$config/session-health}/bin/session-health"; do
-  if command -v "$candidate" >/dev/null 2>&1; then
-    binary=$candidate
-    break
-  fi
+  binary=$(command -v "$candidate" 2>/dev/null) && break
 done
-missing='The session-health binary was not found. Put it on PATH, from a release archive or with go install ./cmd/session-health in a clone, and restart Claude Code.'
+
+# What npm puts on PATH starts Node, which would slow every hook. The binary is in a package
+# beside it: in a global install, in a project's, and in a global one on Windows.
+if [ -n "$binary" ]; then
+  for modules in "${binary%/*}/../lib/node_modules" "${binary%/.bin/*}" "${binary%/*}/node_modules"; do
+    [ -f "$modules/session-health/launch.js" ] || continue
+    for native in "$modules"/session-health-*/bin/session-health* "$modules"/session-health/node_modules/session-health-*/bin/session-health*; do
+      [ -x "$native" ] && binary=$native
+    done
+  done
+fi
+missing='The session-health binary was not found. Put it on PATH, from its npm packages, a release archive or go install ./cmd/session-health in a clone, and restart Claude Code.'
 
 if [ "${1-}" != hook ]; then
   [ -n "$binary" ] && exec "$binary" "$@"

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,19 @@ import (
 // other people names the bare command if it can.
 func (j *Job) Program(shared bool) string {
 	onPath, found := j.LookPath(Name)
+	if inNodeModules(j.Executable) {
+		// What is on PATH is then some package manager's way of starting Node, unless it is the copy.
+		program := j.keepCopy()
+		if shared && found && SameFile(onPath, program) {
+			return Name
+		} else if shared {
+			j.Note("npm's %s starts through Node, which would slow every hook, so the shared files name the binary by its path on this machine. Before you commit them, install again from a binary that is on PATH.", Name)
+		}
+		return program
+	}
+	if target, err := filepath.EvalSymlinks(onPath); found && err == nil && inNodeModules(target) {
+		found = false
+	}
 	if found && shared {
 		return Name
 	}
@@ -22,16 +36,43 @@ func (j *Job) Program(shared bool) string {
 	case found && SameFile(onPath, program):
 		program = onPath // a package manager's link outlives the version that it points to
 	case isTemporary(program):
-		program = filepath.Join(j.Dirs.State, "bin", Name+filepath.Ext(program))
-		data, err := os.ReadFile(j.Executable)
-		j.Fail(err)
-		j.Put(program, data)
-		j.read(program).mode = 0o700
+		program = j.keepCopy()
 	}
 	if shared {
 		j.Note("%s is not on PATH, so the shared files name it by its path on this machine. Put it on PATH and install again before you commit them.", Name)
 	}
 	return program
+}
+
+// keepCopy copies the running binary to a place that lasts, and returns that place.
+func (j *Job) keepCopy() string {
+	program := j.copyPath()
+	data, err := os.ReadFile(j.Executable)
+	j.Fail(err)
+	j.Put(program, data)
+	j.read(program).mode = 0o700
+	return program
+}
+
+func (m *Machine) copyPath() string {
+	return filepath.Join(m.Dirs.State, "bin", Name+filepath.Ext(m.Executable))
+}
+
+// IsOutdatedCopy reports whether a registered program is the copy of another build than the one
+// that npm now gives, as it is between an upgrade and the next `install`.
+func (m *Machine) IsOutdatedCopy(program string) bool {
+	if !inNodeModules(m.Executable) || !SameFile(program, m.copyPath()) {
+		return false
+	}
+	kept, keptErr := os.ReadFile(program)
+	running, err := os.ReadFile(m.Executable)
+	return keptErr == nil && err == nil && !bytes.Equal(kept, running)
+}
+
+// inNodeModules recognises what npm and its like install. None of it lasts: the cache of npx is
+// cleared, and a global package goes with its version of Node.
+func inNodeModules(path string) bool {
+	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
 }
 
 // isTemporary recognises what `go run` builds, in a temporary folder or in the build cache.
@@ -55,6 +96,9 @@ func (m *Machine) LookPath(program string) (string, bool) {
 		return path, err == nil
 	}
 	for _, dir := range filepath.SplitList(m.Getenv("PATH")) {
+		if program == Name && inNodeModules(dir) {
+			continue // npx puts this folder on PATH for one command only
+		}
 		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
 			return path, true
 		}

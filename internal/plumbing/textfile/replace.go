@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -60,5 +61,21 @@ func rename(from, to string) error {
 		time.Sleep(10 * time.Millisecond)
 		err = os.Rename(from, to)
 	}
+	if errors.Is(err, fs.ErrPermission) && filepath.Ext(to) == ".exe" {
+		return replaceRunning(from, to)
+	}
 	return err
+}
+
+// replaceRunning moves a program aside first. While it runs, Windows lets it be renamed, but
+// neither replaced nor removed, so it stays as a temporary file.
+func replaceRunning(from, to string) error {
+	aside := strings.TrimSuffix(from, TempSuffix) + ".old" + TempSuffix
+	if err := os.Rename(to, aside); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		return errors.Join(err, os.Rename(aside, to))
+	}
+	return nil
 }
