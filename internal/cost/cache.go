@@ -29,10 +29,12 @@ const (
 
 // cacheState follows the provider's cache of the conversation.
 type cacheState struct {
-	// Last is the latest request, and At when it was answered, in Unix milliseconds. Last is
-	// empty from a compaction until the next reply.
+	// Last is the latest request. It is empty from a compaction until the next reply.
 	Last Charge
-	At   int64
+	// SentAt is when it started, which is when the cache's life starts, and At when it was
+	// answered. Both are in Unix milliseconds.
+	SentAt, At int64
+	Clock      requestClock
 	// AsideAt is when the latest request outside the conversation was answered.
 	AsideAt int64
 	// Used is set once the provider has cached anything, and Billed once it has charged for a
@@ -53,8 +55,9 @@ type Loss struct {
 	Line    int
 	// TurnsAgo counts the turns that have started since.
 	TurnsAgo int
-	// At is in Unix milliseconds, and Pause is the time since the reply before.
-	At    int64
+	// At and Before are when it and the request before were answered, in Unix milliseconds.
+	At, Before int64
+	// Pause is the time between the starts of the two.
 	Pause time.Duration
 	Cause string
 	// Sent holds the tokens that had been cached and were paid for again.
@@ -83,10 +86,8 @@ func (c *cacheState) noteTools(id string) {
 }
 
 func (c *cacheState) noteReply(e *event.Event, now Charge, request uint32) {
-	at := int64(0)
-	if !e.Time.IsZero() {
-		at = e.Time.UnixMilli()
-	}
+	at := millis(e.Time)
+	sentAt := c.Clock.take(at)
 	c.Billed = c.Billed || now.written() > 0
 	c.Used = c.Used || c.Billed || now.CacheRead > 0
 	cached := c.Last.Context()
@@ -94,16 +95,16 @@ func (c *cacheState) noteReply(e *event.Event, now Charge, request uint32) {
 		cached -= c.Last.Input
 	}
 	if lost := min(cached, now.Context()) - now.CacheRead; c.Used && lost >= leastLost && lost > cached/leastLostPart {
-		c.Miss = Loss{Request: request, Line: e.Line, At: at, Sent: Charge{Rate: now.Rate, Tokens: now.uncached(lost)}}
-		if at > 0 && c.At > 0 {
-			c.Miss.Pause = time.UnixMilli(at).Sub(time.UnixMilli(c.At))
+		c.Miss = Loss{Request: request, Line: e.Line, At: at, Before: c.At, Sent: Charge{Rate: now.Rate, Tokens: now.uncached(lost)}}
+		if sentAt > 0 && c.SentAt > 0 {
+			c.Miss.Pause = time.UnixMilli(sentAt).Sub(time.UnixMilli(c.SentAt))
 		}
 		c.Miss.Cause = c.cause(e.Usage, now.Model)
 	}
 	if now.written() > 0 {
 		c.Hour = now.CacheWrite1h > now.CacheWrite5m
 	}
-	c.Last, c.At, c.Compacted, c.ToolsChanged = now, at, false, false
+	c.Last, c.SentAt, c.At, c.Compacted, c.ToolsChanged = now, sentAt, at, false, false
 }
 
 // uncached returns the first n of a request's tokens that were not read from the cache. They

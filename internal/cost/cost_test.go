@@ -64,7 +64,7 @@ func wantUSD(t *testing.T, what string, got *float64, want float64) {
 	}
 }
 
-// The figures for Claude models are what Claude Code 2.1.358 charged for the same usage.
+// The figures for Claude models other than Mythos are what Claude Code 2.1.358 charged for the same usage.
 func TestPrices(t *testing.T) {
 	for _, c := range []struct {
 		usage event.Usage
@@ -77,6 +77,10 @@ func TestPrices(t *testing.T) {
 		{event.Usage{Model: "claude-sonnet-4-6", Input: 10_000, Regional: true, Searches: 1}, 0.043},
 		{event.Usage{Model: "claude-haiku-5-5", Input: 100_000}, 0.01},
 		{event.Usage{Model: "claude-haiku-5-5", Input: 110_000, Output: 10_000}, 0.08},
+		{event.Usage{Model: "claude-mythos-5-1", Input: 10_000, Output: 10_000, CacheRead: 100_000}, 0.625},
+		{event.Usage{Model: "claude-mythos-5-2", Input: 10_000, Output: 10_000, CacheRead: 100_000}, 0.5},
+		{event.Usage{Model: "gpt-5.6", Input: 10_000, Output: 10_000, CacheRead: 100_000}, 0.28},
+		{event.Usage{Model: "gpt-6.3-astra", Input: 10_000, Output: 10_000, CacheRead: 100_000}, 0.52},
 		{event.Usage{Model: "gpt-5.5", Input: 300_000, Output: 10_000}, 3.45},
 		{event.Usage{Model: opus, Input: 1000, Also: &event.Usage{Model: "claude-fable-5", Input: 100_000}}, 1.005},
 	} {
@@ -227,5 +231,19 @@ func TestWhatWasRewoundIsStillPaidAndWhatWasInheritedIsNot(t *testing.T) {
 	wantUSD(t, "a cold start", got.Cache.ColdCostUSD, 0.125)
 	if got.Cache.Cold || len(got.Cache.Misses) > 0 {
 		t.Errorf("got %+v", got.Cache)
+	}
+}
+
+func TestTheCachesLifeStartsWithTheRequest(t *testing.T) {
+	s := newTalk().reply(0, 100_000).prompt("think hard")
+	asked := s.now
+	s.wait(4*time.Minute).reply(100_000, 0)
+	if o := s.Meter.Outlook(nil, s.now); !o.ExpiresAt.Equal(asked.Add(5 * time.Minute)) {
+		t.Errorf("asked at %v, and the cache expires at %v", asked, o.ExpiresAt)
+	}
+	s.wait(2*time.Minute).prompt("and then").reply(0, 100_000)
+	s.prompt("slowly").wait(6*time.Minute).reply(0, 100_000)
+	if misses := s.Misses(); len(misses) != 2 || misses[0].Cause != cost.CauseIdle || misses[1].Cause != cost.CauseUnknown {
+		t.Errorf("a pause after a slow reply is idle, and a slow reply alone is not: got %+v", misses)
 	}
 }

@@ -1,49 +1,114 @@
 package cost
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/untrusted"
 )
 
-// Limits says how much of a subscription's allowances is used. One is nil if the host has not
-// given it, or if it has been reset since.
+// maxBuckets bounds a meter. The bucket that was reported longest ago gives way.
+const maxBuckets = 6
+
+// Limits says how much is used of the allowances that bind a session. One is missing if the host
+// has not given it, or if it has been reset since.
 type Limits struct {
-	FiveHour *Limit `json:"five_hour"`
-	SevenDay *Limit `json:"seven_day"`
+	// FiveHour and SevenDay are the fullest of their length, and Others holds all the rest.
+	FiveHour *Limit   `json:"five_hour"`
+	SevenDay *Limit   `json:"seven_day"`
+	Others   []*Limit `json:"others,omitempty"`
 }
 
 // Limit is one allowance.
 type Limit struct {
 	UsedPercentage float64    `json:"used_percentage"`
 	ResetsAt       *time.Time `json:"resets_at"`
-	// Name is "five-hour" or "weekly", and Period how long that is.
-	Name   string        `json:"-"`
-	Period time.Duration `json:"-"`
+	// Minutes is the length of its window, or 0 if that is not known.
+	Minutes int `json:"window_minutes,omitempty"`
+	// Bucket is empty for the account's main limits.
+	Bucket string `json:"bucket,omitempty"`
 }
 
-// Limits returns the allowances that hold at a moment.
-func (m *Meter) Limits(now time.Time) Limits {
-	current := func(l event.Allowance, name string, period time.Duration) *Limit {
-		resets := instant(1000 * l.ResetsAt)
-		if !l.Known || resets != nil && !now.Before(*resets) {
-			return nil
-		}
-		return &Limit{float64(l.Hundredths) / 100, resets, name, period}
+// noteBucket replaces what was known of one bucket, and leaves the others.
+func (m *Meter) noteBucket(b event.Bucket) {
+	if b.Name != "" {
+		b.Name = untrusted.Identifier(b.Name, 40)
 	}
-	return Limits{current(m.Host.FiveHour, "five-hour", 5*time.Hour), current(m.Host.SevenDay, "weekly", 7*24*time.Hour)}
+	m.Buckets = slices.DeleteFunc(m.Buckets, func(known event.Bucket) bool { return known.Name == b.Name })
+	m.Buckets = bounded.Push(m.Buckets, b, maxBuckets)
 }
 
-// Above returns the allowances of which at least that percentage is used, the weekly first,
-// because it holds work up for longer.
-func (l Limits) Above(percentage float64) (found []*Limit) {
-	for _, limit := range [...]*Limit{l.SevenDay, l.FiveHour} {
-		if limit != nil && limit.UsedPercentage >= percentage {
-			found = append(found, limit)
+// TakeLimits takes in the limits that a later session of the same account has been told of.
+func (m *Meter) TakeLimits(later *Meter) {
+	for _, b := range later.Buckets {
+		m.noteBucket(b)
+	}
+}
+
+// Limits returns the allowances that hold at a moment, less those of a model that is not in use.
+func (m *Meter) Limits(now time.Time) (limits Limits) {
+	var all []*Limit
+	for _, b := range m.Buckets {
+		if b.ForModel && m.Model != "" && plainID(b.Name) != plainID(m.Model) {
+			continue
+		}
+		for _, w := range b.Windows {
+			if resets := instant(1000 * w.ResetsAt); w.Known && (resets == nil || now.Before(*resets)) {
+				all = append(all, &Limit{float64(w.Hundredths) / 100, resets, w.Minutes, b.Name})
+			}
 		}
 	}
+	slices.SortFunc(all, func(a, b *Limit) int {
+		return cmp.Or(cmp.Compare(b.UsedPercentage, a.UsedPercentage), cmp.Compare(a.Bucket, b.Bucket), a.Minutes-b.Minutes)
+	})
+	for _, l := range all {
+		switch {
+		case l.Minutes == event.FiveHours && limits.FiveHour == nil:
+			limits.FiveHour = l
+		case l.Minutes == event.SevenDays && limits.SevenDay == nil:
+			limits.SevenDay = l
+		default:
+			limits.Others = append(limits.Others, l)
+		}
+	}
+	return limits
+}
+
+// Above returns the allowances of which at least that percentage is used, the longest first,
+// because it holds work up for longest.
+func (l Limits) Above(percentage float64) []*Limit {
+	found := slices.DeleteFunc(append([]*Limit{l.SevenDay, l.FiveHour}, l.Others...), func(limit *Limit) bool {
+		return limit == nil || limit.UsedPercentage < percentage
+	})
+	slices.SortStableFunc(found, func(a, b *Limit) int { return b.Minutes - a.Minutes })
 	return found
+}
+
+// Name tells the allowance from the others, as in "weekly" or "30-day GPT-5.3-Codex-Spark".
+func (l *Limit) Name() string {
+	const hour, day = 60, 24 * 60
+	var length string
+	switch n := l.Minutes; {
+	case n == 0:
+	case n == event.FiveHours:
+		length = "five-hour"
+	case n == event.SevenDays:
+		length = "weekly"
+	case n == day:
+		length = "daily"
+	case n%day == 0:
+		length = fmt.Sprint(n/day, "-day")
+	case n%hour == 0:
+		length = fmt.Sprint(n/hour, "-hour")
+	default:
+		length = fmt.Sprint(n, "-minute")
+	}
+	return cmp.Or(strings.TrimSpace(length+" "+l.Bucket), "current")
 }
 
 // Resets says when the allowance starts afresh, in the time zone of now, as in "resets at 17:30".
@@ -63,5 +128,5 @@ const NearLimit = 90
 
 // Sentence says how much of the allowance is used, and when it is reset.
 func (l *Limit) Sentence(now time.Time) string {
-	return fmt.Sprintf("%d%% of the %s limit is used, and it %s.", int(l.UsedPercentage), l.Name, l.Resets(now))
+	return fmt.Sprintf("%d%% of the %s limit is used, and it %s.", int(l.UsedPercentage), l.Name(), l.Resets(now))
 }

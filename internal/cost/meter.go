@@ -30,6 +30,8 @@ type Meter struct {
 	// which a later line of the same reply replaces.
 	Requests []uint32
 	Open     []Charge
+	// Named is set if the API gave the latest reply an id.
+	Named bool
 	// Model and Fast hold for a reply that does not name its own.
 	Model string
 	Fast  bool
@@ -46,8 +48,10 @@ type Meter struct {
 	Started, Compacted int
 
 	// Host holds the latest figures that the host gave, and HostCostAt when it gave the cost.
+	// Its allowances are in Buckets, the latest report of each.
 	Host       event.Figures
 	HostCostAt int64
+	Buckets    []event.Bucket
 }
 
 // turnUse is what a turn used, apart from sending the context that it started with.
@@ -67,6 +71,7 @@ const (
 func (m *Meter) Fold(e *event.Event) { m.fold(e) }
 
 func (m *Meter) fold(e *event.Event) step {
+	m.Cache.Clock.fold(e)
 	switch e.Kind {
 	case event.KindUsage, event.KindSpent:
 		if e.Inherited {
@@ -78,7 +83,7 @@ func (m *Meter) fold(e *event.Event) step {
 	case event.KindCompaction:
 		m.Cache.Last, m.Cache.Compacted = Charge{}, true
 	case event.KindRewind: // the requests that were taken back kept the cache warm
-		m.Cache.At = max(m.Cache.At, m.Cache.AsideAt)
+		m.Cache.At, m.Cache.SentAt = max(m.Cache.At, m.Cache.AsideAt), max(m.Cache.SentAt, m.Cache.AsideAt)
 	case event.KindToolsChanged:
 		m.Cache.ToolsChanged = true
 	case event.KindPreamble:
@@ -125,6 +130,7 @@ func (m *Meter) foldUsage(e *event.Event) step {
 	}
 	if e.Kind == event.KindUsage {
 		m.noteSettings(e.Usage)
+		m.Named = hasOwnID(e)
 	}
 	m.Open = m.Open[:0]
 	paidByAnother := m.Copied || e.Inherited
@@ -134,8 +140,8 @@ func (m *Meter) foldUsage(e *event.Event) step {
 	m.count(m.Open, 1)
 	if e.Kind == event.KindUsage {
 		m.follow(e, did)
-	} else if !e.Time.IsZero() {
-		m.Cache.AsideAt = e.Time.UnixMilli()
+	} else {
+		m.Cache.AsideAt = cmp.Or(millis(e.Time), m.Cache.AsideAt)
 	}
 	if paidByAnother {
 		m.Cache = cacheState{} // a fork has a cache of its own
@@ -208,8 +214,8 @@ func (m *Meter) noteFigures(e *event.Event) {
 	if f.NanoUSD > 0 && at >= m.HostCostAt {
 		m.Host.NanoUSD, m.HostCostAt = f.NanoUSD, at
 	}
-	if f.FiveHour.Known || f.SevenDay.Known {
-		m.Host.FiveHour, m.Host.SevenDay = f.FiveHour, f.SevenDay
+	if f.Allowances.Known() {
+		m.noteBucket(f.Allowances)
 	}
 	if given := f.CacheExpires > 0 || f.CacheWarm || f.CacheCold; given && at >= m.Cache.At {
 		m.Host.CacheExpires, m.Host.CacheWarm, m.Host.CacheCold = f.CacheExpires, f.CacheWarm, f.CacheCold

@@ -35,6 +35,8 @@ type Outlook struct {
 	// SavingUSD is how much less each turn would cost after a compaction, and CompactionUSD the
 	// price of the compaction itself.
 	SavingUSD, CompactionUSD *float64
+	// RereadShare is the part of a warm turn's price that pays for the context it starts with.
+	RereadShare float64
 }
 
 // Outlook prices the choices that the person has at a moment.
@@ -45,8 +47,8 @@ func (m *Meter) Outlook(p Prices, now time.Time) (o Outlook) {
 	}
 	o.Context = c.Last.Context() + c.Last.Output
 	// The host's word wins, because it knows of requests that the transcript lacks.
-	if o.ExpiresAt = instant(1000 * m.Host.CacheExpires); o.ExpiresAt == nil && c.Used && c.At > 0 {
-		o.ExpiresAt = instant(c.At + c.life().Milliseconds())
+	if o.ExpiresAt = instant(1000 * m.Host.CacheExpires); o.ExpiresAt == nil && c.Used && c.SentAt > 0 {
+		o.ExpiresAt = instant(c.SentAt + c.life().Milliseconds())
 	}
 	o.Cold = m.Host.CacheCold || !m.Host.CacheWarm && o.ExpiresAt != nil && !now.Before(*o.ExpiresAt)
 	turn, compacted := m.usualTurn(), min(cmp.Or(m.Compacted, min(m.Started, largestStart)+summaryTokens), o.Context)
@@ -61,6 +63,10 @@ func (m *Meter) Outlook(p Prices, now time.Time) (o Outlook) {
 	o.ClearContext = min(m.Started, largestStart) + briefTokens
 	o.ClearUSD = p.Amount(m.at(o.ClearContext, c.fresh(o.ClearContext)))
 	if before := p.Amount(m.at(o.Context, c.reread(turn.Replies*o.Context))); before != nil {
+		rest, _ := p.USD(m.at(o.Context, c.reread((turn.Replies-1)*turn.Added/2), c.fresh(turn.Added), Tokens{Output: turn.Output}))
+		if *before > 0 {
+			o.RereadShare = *before / (*before + rest)
+		}
 		o.SavingUSD = new(round(*before - *p.Amount(m.at(compacted, c.reread(turn.Replies*compacted)))))
 		o.CompactionUSD = p.Amount(m.at(o.Context, first, Tokens{Output: summaryTokens / 2}), m.at(compacted, c.fresh(compacted)))
 	}

@@ -161,6 +161,9 @@ func plainID(model string) string {
 	if name, date, found := strings.Cut(id, "-20"); found && len(date) >= len("250514") && strings.Trim(date, "0123456789-") == "" {
 		id = name
 	}
+	if id == "gpt-5.6" { // the vendor's alias
+		return "gpt-5.6-sol"
+	}
 	if strings.HasPrefix(id, "claude-") { // some gateways write claude-opus-4.6
 		id = strings.ReplaceAll(id, ".", "-")
 	}

@@ -8,6 +8,25 @@ func Sum(charges []Charge) (sum Tokens) {
 	return sum
 }
 
+// RereadUSD returns what reading from the cache has cost, on the models that have a price.
+func (p Prices) RereadUSD(charges []Charge) (sum float64) {
+	for _, c := range charges {
+		usd, _ := p.USD(Charge{Rate: c.Rate, Tokens: Tokens{CacheRead: c.CacheRead}})
+		sum += usd
+	}
+	return sum
+}
+
+// Unpriced names the first model among charges that has no price.
+func (p Prices) Unpriced(charges []Charge) string {
+	for _, c := range charges {
+		if _, found := p.at(c.Rate); !found {
+			return c.Model
+		}
+	}
+	return ""
+}
+
 // ModelCost is one model's part of a bill.
 type ModelCost struct {
 	USD    *float64 `json:"usd"`

@@ -2,7 +2,7 @@ package cost
 
 // TableDate is the day on which the table was last checked against its sources, which
 // docs/cost.md names.
-const TableDate = "2026-12-25"
+const TableDate = "2026-12-29"
 
 // A row is a model's list price, in dollars for a million tokens. A write to the cache costs
 // 1.25 times the input price, or twice for one that lasts an hour.
@@ -32,6 +32,8 @@ var table = [...]row{
 	{"claude-fable-5-2", 8, 40, 0.2, 2, none, 5},
 	{"claude-fable-5-1", 10, 50, 0.25, 0, none, 5},
 	{"claude-fable-5", 10, 50, 1, 0, none, 5},
+	{"claude-mythos-5-2", 8, 40, 0.2, 2, none, 5},
+	{"claude-mythos-5-1", 10, 50, 0.25, 0, none, 5},
 	{"claude-mythos-5", 10, 50, 1, 0, none, 5},
 	{"claude-opus-5-6", 4, 20, 0.2, 2, none, 5},
 	{"claude-opus-5-5", 4, 20, 0.2, 2, none, 5},
@@ -54,6 +56,7 @@ var table = [...]row{
 	{"claude-haiku-4-5", 1, 5, 0.1, 0, none, 5},
 	{"claude-3-5-haiku", 0.8, 4, 0.08, 0, none, 5},
 
+	{"gpt-6.3-astra", 8, 40, 0.4, 2, above272k, 30},
 	{"gpt-6.2-astra", 8, 40, 0.4, 2, above272k, 30},
 	{"gpt-6.2-sol", 2, 10, 0.1, 2, above272k, 30},
 	{"gpt-6.1-sol", 2, 10, 0.1, 2, above272k, 30},

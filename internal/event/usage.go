@@ -61,8 +61,20 @@ type Figures struct {
 	CacheExpires int64
 	// CacheWarm and CacheCold are for a host that says how the cache stands, but not until when.
 	CacheWarm, CacheCold bool
-	FiveHour, SevenDay   Allowance
+	Allowances           Bucket
 }
+
+// Bucket is a group of usage limits that the host reports together. An account may have several.
+type Bucket struct {
+	// Name is empty for the account's main bucket. ForModel is set if it is the name of the one
+	// model that the bucket limits.
+	Name     string
+	ForModel bool
+	Windows  [2]Allowance
+}
+
+// Known reports whether the bucket has any limit.
+func (b *Bucket) Known() bool { return b.Windows[0].Known || b.Windows[1].Known }
 
 // Allowance says how much of a subscription's usage limit is used.
 type Allowance struct {
@@ -71,7 +83,15 @@ type Allowance struct {
 	Hundredths int
 	// ResetsAt is in Unix seconds.
 	ResetsAt int64
+	// Minutes is the length of its window, or 0 if the host does not say.
+	Minutes int
 }
+
+// The usual lengths of a window, in minutes.
+const (
+	FiveHours = 5 * 60
+	SevenDays = 7 * 24 * 60
+)
 
 // Loaded says what is in the text that a host put in the context by itself.
 type Loaded struct {
@@ -107,7 +127,7 @@ func Spent(events []Event) (spent []Event) {
 		if e.Kind == KindUsage || e.Kind == KindSpent {
 			u := *e.Usage
 			u.Request = e.Request()
-			spent = append(spent, Event{Kind: KindSpent, Line: e.Line, Time: e.Time, Usage: &u})
+			spent = append(spent, Event{Kind: KindSpent, Line: e.Line, Time: e.Time, Usage: &u, Inherited: e.Inherited})
 		}
 	}
 	return spent

@@ -36,11 +36,11 @@ func UnixSeconds(v gjson.Result) int64 {
 }
 
 // NewAllowance reads the percentage used of a usage limit, and the time of its reset.
-func NewAllowance(used, resetsAt gjson.Result) event.Allowance {
+func NewAllowance(used, resetsAt gjson.Result, minutes int) event.Allowance {
 	if used.Type != gjson.Number {
 		return event.Allowance{}
 	}
-	return event.Allowance{Known: true, Hundredths: int(math.Round(100 * min(max(used.Num, 0), 1000))), ResetsAt: UnixSeconds(resetsAt)}
+	return event.Allowance{Known: true, Hundredths: int(math.Round(100 * min(max(used.Num, 0), 1000))), ResetsAt: UnixSeconds(resetsAt), Minutes: minutes}
 }
 
 // ErrorText returns the message of an API error, without the JSON that a host may leave it in.

@@ -3,13 +3,10 @@ package monitor
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/host"
-	hosts "sessionhealth/internal/host/all"
 )
 
 // CostResult answers session_cost.
@@ -41,11 +38,12 @@ type accounts struct {
 // readAccounts also passes each of the session's own events to fold.
 func (m *Monitor) readAccounts(ctx context.Context, ref Ref, fold func(*event.Event)) (a accounts, err error) {
 	a.bill = &cost.Bill{Prices: m.Settings.Prices}
-	hostName := ""
+	hostName, paid := "", cost.Paid{}
 	a.Envelope, err = m.scan(ctx, ref, func(e *event.Event) {
 		if e.Kind == event.KindUsage {
 			hostName = e.Usage.Host
 		}
+		paid.Fold(e)
 		a.bill.Fold(e)
 		fold(e)
 	})
@@ -55,35 +53,15 @@ func (m *Monitor) readAccounts(ctx context.Context, ref Ref, fold func(*event.Ev
 	if figures, found := m.Store.Figures(a.Session.Key()); found {
 		a.bill.Fold(&figures)
 	}
-	for _, ref := range m.subagentsOf(hostName, a.Session) {
+	for _, entry := range m.subagentsOf(hostName, a.Session) {
 		bill := &cost.Bill{Prices: m.Settings.Prices}
-		if _, err := m.scan(ctx, ref, bill.Fold); err != nil {
+		if _, err := m.scan(ctx, subagentRef(a.Session, entry), paid.Skipping(bill.Fold)); err != nil {
 			a.warn(fmt.Errorf("the cost leaves out a subagent: %w", err))
 			continue
 		}
 		a.subagents = append(a.subagents, bill)
 	}
 	return a, ctx.Err()
-}
-
-func (m *Monitor) subagentsOf(hostName string, parent Ref) (refs []Ref) {
-	if h, ok := hosts.Named(hostName).(host.Delegator); ok {
-		for _, e := range h.Subagents(m.env, parent.TranscriptPath) {
-			refs = append(refs, Ref{ID: parent.ID, AgentID: e.ID, TranscriptPath: e.Path, MayBeNew: true})
-		}
-	}
-	return refs
-}
-
-// totalUSD is the usd of Cost, from the cached states.
-func (m *Monitor) totalUSD(ctx context.Context, s *session) *float64 {
-	charges := slices.Clone(s.Meter().Totals)
-	for _, ref := range m.subagentsOf(s.cursor.Host, s.Envelope.Session) {
-		if subagent, err := m.fold(ctx, ref); err == nil {
-			charges = append(charges, subagent.Meter().Totals...)
-		}
-	}
-	return cost.Prices(m.Settings.Prices).Amount(charges...)
 }
 
 // Shrink drops the cheapest miss down to a few, then the cheapest turn, and then the rest of the misses.

@@ -30,7 +30,9 @@ func (m *Monitor) noteFigures(s *session, in *event.HookInput) {
 		s.State.Fold(&e)
 		// A resumed client has no limits to report until its first reply.
 		given := *e.Figures
-		given.FiveHour, given.SevenDay = s.Meter().Host.FiveHour, s.Meter().Host.SevenDay
+		if !given.Allowances.Known() {
+			given.Allowances = known.Allowances
+		}
 		if given != known {
 			// If this fails, the next status line tries again.
 			_ = m.Store.SetFigures(s.key(), s.Envelope.Session.TranscriptPath, given, time.Now())
@@ -65,7 +67,7 @@ func (m *Monitor) allowances(s *session, advice *string) (a Allowances) {
 	}
 	switch {
 	case len(usedUp) > 0:
-		*advice = fmt.Sprintf("The session has hit its %s usage limit, which %s. Until then it can go on only with paid credits.", usedUp[0].Name, usedUp[0].Resets(now))
+		*advice = fmt.Sprintf("The session has hit its %s usage limit, which %s. Until then it can go on only with paid credits.", usedUp[0].Name(), usedUp[0].Resets(now))
 	case limit:
 		*advice = "The session has hit its usage limit. After the reset, send the prompt again, or reground in a new session."
 	case failure != "":

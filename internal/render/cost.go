@@ -96,7 +96,7 @@ func timeLeft(d time.Duration) string {
 func (t Text) limits(l cost.Limits, now time.Time) {
 	label := "Limits"
 	for _, limit := range slices.Backward(l.Above(0)) {
-		t.field(label, "%s %s used, %s", limit.Name, t.paint(limitStyle(limit), fmt.Sprintf("%d%%", int(limit.UsedPercentage))), limit.Resets(now))
+		t.field(label, "%s %s used, %s", limit.Name(), t.paint(limitStyle(limit), fmt.Sprintf("%d%%", int(limit.UsedPercentage))), limit.Resets(now))
 		label = ""
 	}
 }

@@ -125,6 +125,9 @@ func (t Text) StatusLine(s *monitor.Summary) {
 	}
 	limit("5h", s.Limits.FiveHour)
 	limit("7d", s.Limits.SevenDay)
+	for _, l := range s.Limits.Others {
+		limit(l.Name(), l)
+	}
 	t.line("%s", strings.Join(parts, " · "))
 }
 

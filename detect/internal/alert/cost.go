@@ -1,7 +1,9 @@
 package alert
 
 import (
+	"cmp"
 	"fmt"
+	"time"
 
 	"sessionhealth/detect/internal/ledger"
 	"sessionhealth/internal/cost"
@@ -23,7 +25,9 @@ func (d *decider) watchCost() {
 	case d.run.Moment == AtResume:
 		d.tellColdResume()
 	default:
+		d.tellBudget()
 		d.tellMiss()
+		d.tellCostlyContext()
 	}
 }
 
@@ -31,7 +35,7 @@ func (r Run) reachesPerson() bool { return !r.Subagent && r.Moment != AtEnd }
 
 func (s Session) switchedOff(name string) bool {
 	_, off := s.Settings.Disabled[name]
-	return off
+	return off || s.Ledger.Muted(name)
 }
 
 func (s Session) told(name string, about func(*ledger.Mark) bool) bool {
@@ -53,7 +57,7 @@ func (s Session) LimitsToTell(run Run) (limits []*cost.Limit) {
 	for _, l := range s.Meter.Limits(run.Now).Above(cost.NearLimit) {
 		// The time of a reset moves by some seconds from one report to the next, so it identifies nothing.
 		stillHolds := func(m *ledger.Mark) bool {
-			return m.Window == int(l.Period.Minutes()) && int64(m.Count) >= run.Now.Unix()/60
+			return m.Window == l.Minutes && m.Digest == bucketDigest(l) && int64(m.Count) >= run.Now.Unix()/60
 		}
 		if !s.told(UsageLimit, stillHolds) {
 			limits = append(limits, l)
@@ -62,18 +66,26 @@ func (s Session) LimitsToTell(run Run) (limits []*cost.Limit) {
 	return limits
 }
 
-// In the mark, Window is the limit's period in minutes, and Count its reset in Unix minutes.
+func bucketDigest(l *cost.Limit) uint32 {
+	if l.Bucket == "" {
+		return 0
+	}
+	return event.Digest(l.Bucket)
+}
+
+// In the mark, Window is the limit's length in minutes, Digest its bucket, and Count its reset in Unix minutes.
 func (d *decider) tellLimits() {
 	for _, l := range d.LimitsToTell(d.run) {
 		recipe := "Ask the agent to call save_checkpoint while it still can."
 		if d.run.Saved {
 			recipe = "A checkpoint is saved: if the work is cut off, ask the agent to reground in a new session."
 		}
-		resets := d.run.Now.Add(l.Period)
+		resets := d.run.Now.Add(time.Duration(cmp.Or(l.Minutes, event.FiveHours)) * time.Minute)
 		if l.ResetsAt != nil {
 			resets = *l.ResetsAt
 		}
-		d.tellPerson(Alert{Pattern: UsageLimit, Detail: l.Sentence(d.run.Now), Recipe: recipe}, ledger.Mark{Window: int(l.Period.Minutes()), Count: int(resets.Unix() / 60)})
+		mark := ledger.Mark{Window: l.Minutes, Digest: bucketDigest(l), Count: int(resets.Unix() / 60)}
+		d.tellPerson(Alert{Pattern: UsageLimit, Detail: l.Sentence(d.run.Now), Recipe: recipe}, mark)
 	}
 }
 
@@ -103,7 +115,7 @@ func (d *decider) tellMiss() {
 		return
 	}
 	miss := cost.Prices(d.Settings.Prices).Miss(loss)
-	pause := event.Digest(fmt.Sprint(loss.At - loss.Pause.Milliseconds()))
+	pause := event.Digest(fmt.Sprint(loss.Before))
 	if !costly(miss) || d.told(ColdResume, func(m *ledger.Mark) bool { return m.Digest == pause }) {
 		return
 	}

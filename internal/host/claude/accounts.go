@@ -55,12 +55,12 @@ func decodeShape(shape gjson.Result, r *host.Record) {
 // addFigures reads the figures in the input of a status line or a hook.
 func addFigures(in *event.HookInput, o jsonl.Object) {
 	limits := o.Get("rate_limits")
-	allowance := func(key string) event.Allowance {
-		return host.NewAllowance(limits.Get(key+".used_percentage"), limits.Get(key+".resets_at"))
+	allowance := func(key string, minutes int) event.Allowance {
+		return host.NewAllowance(limits.Get(key+".used_percentage"), limits.Get(key+".resets_at"), minutes)
 	}
 	f := event.Figures{
 		NanoUSD: host.NanoUSD(o.Get("cost").Get("total_cost_usd")), CacheExpires: host.UnixSeconds(o.Get("prompt_cache").Get("expires_at")),
-		FiveHour: allowance("five_hour"), SevenDay: allowance("seven_day"),
+		Allowances: event.Bucket{Windows: [2]event.Allowance{allowance("five_hour", event.FiveHours), allowance("seven_day", event.SevenDays)}},
 	}
 	expired := o.Get("prompt_cache_likely_expired") // when a session is resumed
 	f.CacheCold, f.CacheWarm = expired.Type == gjson.True, expired.Type == gjson.False

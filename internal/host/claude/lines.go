@@ -41,6 +41,8 @@ type envelope struct {
 	sessionID, agentID, cwd, branch          string
 	requestedModel, denial, version, tag     string
 	sidechain, meta, summary, apiError       bool
+	// forked is set for a line that a fork has copied from its parent.
+	forked bool
 
 	message, attachment, rendered, origin, compaction, content jsonl.Value
 }
@@ -79,6 +81,8 @@ func (e *envelope) set(key string, m jsonl.Value) {
 		e.sidechain = m.Raw() == "true"
 	case "isApiErrorMessage":
 		e.apiError = m.Raw() == "true"
+	case "forkedFrom":
+		e.forked = m.IsObject()
 	case "isMeta":
 		e.meta = m.Raw() == "true"
 	case "isCompactSummary":
@@ -122,6 +126,9 @@ func (e *envelope) decode(r *host.Record) bool {
 		return false // some other program's log, which also has users and systems
 	case e.kind != "system":
 		r.Malformed = true
+	}
+	for i := range r.Events {
+		r.Events[i].Inherited = e.forked
 	}
 	return true
 }
