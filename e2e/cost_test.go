@@ -66,7 +66,7 @@ func (p *tape) hears(event, more string) string {
 	p.Helper()
 	p.lines++
 	out := gjson.Parse(p.hook(p.input(event, p.file, fmt.Sprintf(`,"prompt_id":"p%d"%s`, p.lines, more))))
-	for _, name := range []string{"cache-miss", "usage-limit", "cold-resume"} {
+	for _, name := range []string{"cache-miss", "usage-limit", "cold-resume", "budget", "costly-context"} {
 		p.wantCount(out.Get("hookSpecificOutput").Raw, name, 0)
 	}
 	return out.Get("systemMessage").Str

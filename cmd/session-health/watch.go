@@ -6,10 +6,17 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"sessionhealth/config"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/notify"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/render"
 )
 
 const (
@@ -25,13 +32,18 @@ func watchCommand() *cobra.Command {
 	var l listing
 	l.addFlags(cmd)
 	interval := cmd.Flags().Duration("interval", 2*time.Second, "how often to look")
+	notices := cmd.Flags().Bool("notify", false, "send a notice when a session comes to need you")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, stop := untilSignal(cmd)
 		defer stop()
 		cmd.SetContext(ctx)
 		_, err := run(cmd, args, func(r request) (struct{}, error) {
 			r.Progress = nil
-			return struct{}{}, watch(r, &l, max(*interval, 50*time.Millisecond))
+			var n *notifier
+			if *notices {
+				n = newNotifier(&r.Settings)
+			}
+			return struct{}{}, watch(r, &l, max(*interval, 50*time.Millisecond), n)
 		})
 		if errors.Is(err, context.Canceled) {
 			return nil
@@ -41,8 +53,32 @@ func watchCommand() *cobra.Command {
 	return cmd
 }
 
+// A notifier sends the notices of `watch --notify`, and keeps no redraw waiting.
+type notifier struct {
+	channels notify.Channels
+	needs    monitor.Needs
+	// fault is why the latest notice failed.
+	fault atomic.Pointer[error]
+}
+
+// With no channel in the settings, the flag means the desktop.
+func newNotifier(s *config.Settings) *notifier {
+	channels := notify.From(s)
+	channels.Desktop = channels.Desktop || !channels.Any()
+	return &notifier{channels: channels}
+}
+
+func (n *notifier) tell(ctx context.Context, list []monitor.Summary, t render.Text) {
+	for _, notice := range n.needs.News(list) {
+		go func() { n.fault.Store(new(n.channels.Send(ctx, notice))) }()
+	}
+	if fault := n.fault.Load(); fault != nil && *fault != nil {
+		t.Hang("", problem.Inline(*fault))
+	}
+}
+
 // watch redraws a terminal in place. To a pipe it prints the table again when it changes.
-func watch(r request, l *listing, interval time.Duration) error {
+func watch(r request, l *listing, interval time.Duration, n *notifier) error {
 	live := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb" && enableEscapes()
 	if live {
 		fmt.Print(takeScreen)
@@ -56,7 +92,11 @@ func watch(r request, l *listing, interval time.Duration) error {
 		var table strings.Builder
 		t := screen() // each time, since the terminal may have been resized
 		t.Out = &table
-		if l.show(t, result); live {
+		l.show(t, result)
+		if n != nil {
+			n.tell(r.ctx, result.Sessions, t)
+		}
+		if live {
 			_, height, _ := term.GetSize(int(os.Stdout.Fd()))
 			lines := strings.Split(strings.TrimSuffix(table.String(), "\n"), "\n")
 			fmt.Print(cursorHome)

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"sessionhealth/detect"
@@ -55,6 +56,10 @@ func (m *Monitor) Findings(ctx context.Context, q Query) (*FindingsResult, error
 type StatusResult struct {
 	detect.Status
 	Allowances
+	// Muted names the alerts that the person has silenced for this session.
+	Muted []string `json:"muted,omitempty"`
+	// Trouble has a line for each reason to fail a pipeline.
+	Trouble []string `json:"-"`
 	Envelope
 }
 
@@ -64,9 +69,22 @@ func (m *Monitor) Status(ctx context.Context, q Query) (*StatusResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &StatusResult{Status: s.Status(), Envelope: s.Envelope}
+	r := &StatusResult{Status: s.Status(), Muted: s.muted(), Envelope: s.Envelope}
+	r.Trouble = troubleIn(s.Findings(), &r.Status)
 	r.Allowances = m.allowances(s, &r.Advice)
 	return r, nil
+}
+
+func troubleIn(findings []detect.Finding, status *detect.Status) (reasons []string) {
+	for _, f := range findings {
+		if f.Trouble() && !f.Ended {
+			reasons = append(reasons, fmt.Sprintf("%s: %s (line %d)", f.Pattern, f.Detail, f.Line))
+		}
+	}
+	for _, c := range status.Verification.Failing {
+		reasons = append(reasons, fmt.Sprintf("`%s` failed and has not passed since (line %d)", c.Command, c.Line))
+	}
+	return reasons
 }
 
 // VerdictResult answers should_compact.

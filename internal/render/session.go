@@ -40,14 +40,18 @@ func (t Text) Findings(r *monitor.FindingsResult) {
 	if len(r.Findings) == 0 {
 		t.line("No pattern holds in the last %d tool calls.", r.PatternWindow)
 	}
-	for _, f := range r.Findings {
+	t.findings(r.Findings)
+}
+
+func (t Text) findings(list []detect.Finding) {
+	for _, f := range list {
 		state, style := f.Evidence, yellow
 		if f.Ended {
 			state, style = state+", ended", ""
 		} else if f.Evidence == detect.Strong {
 			style = red
 		}
-		t.line("\n%s %s", t.paint(bold, t.paint(style, f.Pattern)), t.paint(dim, fmt.Sprintf("(%s, line %d)", state, f.Line)))
+		t.line("\n%s %s", t.paint(bold, t.paint(style, f.Pattern)), t.paint(dim, fmt.Sprintf("(%s, line %d)", cmp.Or(state, "measured"), f.Line)))
 		if len(f.Also) > 0 {
 			t.Hang("  ", t.paint(dim, "also seen as "+strings.Join(f.Also, ", ")))
 		}
@@ -68,11 +72,27 @@ func (t Text) Status(r *monitor.StatusResult) {
 	t.field("Activity", "%s; %s, %s, %s, %s", r.Mode, plural(r.Prompts, "prompt"), plural(r.Calls, "call"), plural(r.Failures, "failure"), plural(r.Compactions, "compaction"))
 	t.verification(r)
 	t.field("Patterns", "%s", cmp.Or(strings.Join(r.Patterns, ", "), "none going on"))
+	if len(r.Muted) > 0 {
+		t.field("Muted", "%s", strings.Join(r.Muted, ", "))
+	}
 	t.limits(r.Limits, time.Now())
 	if r.Stopped != nil {
 		t.field("Stopped", "%s", t.paint(red, *r.Stopped))
 	}
 	t.field("Advice", "%s", r.Advice)
+}
+
+// Mute writes the answer of `mute`.
+func (t Text) Mute(r *monitor.MuteResult) {
+	t.session(&r.Envelope)
+	switch {
+	case r.Muted:
+		t.field("Muted", "%s raises no alert in this session; --undo lifts that", r.Pattern)
+	case r.Changed:
+		t.field("Unmuted", "%s can raise alerts again", r.Pattern)
+	default:
+		t.field("Unmuted", "%s was not muted in this session", r.Pattern)
+	}
 }
 
 // Verdict writes the answer of `should-compact`.

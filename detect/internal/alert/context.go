@@ -7,7 +7,10 @@ import (
 	"sessionhealth/internal/plumbing/strs"
 )
 
-const alertPrefix = "[session-health] "
+const (
+	alertPrefix   = "[session-health] "
+	contextResume = "context-resume"
+)
 
 func contextAlert(p *pressure.Pressure, run Run) Alert {
 	stage := pressure.StageOf(p)
@@ -49,5 +52,5 @@ func describeWindow(p *pressure.Pressure) string {
 // resumeAlert reminds both of a level that was announced before the session was closed.
 func resumeAlert(p *pressure.Pressure) Alert {
 	text := fmt.Sprintf("Resumed with %s tokens in context (level %s, capacity %s; window %s).", strs.Number(*p.Tokens), p.Level, p.Capacity, strs.Number(p.Window))
-	return Alert{Pattern: "context-resume", Agent: text + "\n" + p.Advice, Person: text}
+	return Alert{Pattern: contextResume, Agent: text + "\n" + p.Advice, Person: text}
 }

@@ -21,7 +21,7 @@ type role struct {
 	kind, name            string
 	strong, agent, person bool
 	window                int
-	notice                uint32
+	digest                uint32
 }
 
 // LiveMarks returns the marks that can still change a decision, so that a long session costs
@@ -64,13 +64,18 @@ func (s Session) roleOf(m *ledger.Mark) (r role, needed int) {
 	case m.Kind == ledger.Logged:
 		return r, 0
 	case m.Kind == ledger.Notice:
-		r.notice = m.Digest
+		r.digest = m.Digest
+	case m.Kind == ledger.Mute:
+		r.name = m.Name
 	case m.Kind == ledger.Gate || pressure.RankNamed(m.Name) > 0:
 		if current { // these start afresh with each epoch
 			r.name, r.window = m.Name, m.Window
 		}
 	case m.Kind == ledger.Alert:
 		r.name, r.strong, r.agent, r.person, r.window = m.Name, m.Strong, m.Agent, m.Person, m.Window
+		if m.Name == UsageLimit || m.Name == Budget {
+			r.digest = m.Digest
+		}
 		if m.Name == QualityDrop || isHeuristic(m.Name) {
 			return r, max(dropCap, heuristicCap)
 		}

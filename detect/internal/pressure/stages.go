@@ -25,12 +25,12 @@ var stages = []Stage{
 	{Advice: "There is room. Keep working."},
 	{
 		Name: "context-warn", Label: "CONTEXT WARN",
-		Advice: "Keep working. At the next break call save_checkpoint, then reground.",
-		Person: "The agent was asked to checkpoint and reground at the next break.",
+		Advice: "Keep working. At the next break call save_checkpoint.",
+		Person: "The agent was asked to save a checkpoint at the next break.",
 	},
 	{
 		Name: "context-strong", Label: "CONTEXT STRONG",
-		Advice: "Call save_checkpoint and then reground now, or split the work with a named checkpoint for each thread. Then carry on.",
+		Advice: "Call save_checkpoint now, or split the work with a named checkpoint for each thread. Then carry on. Only the user can free context; should_compact says when to suggest it.",
 		Person: "Run /compact at the next task boundary; `session-health should-compact` says when.",
 	},
 	{
@@ -65,6 +65,14 @@ func RankOf(p *Pressure) int {
 
 // StageOf returns the stage that the context has reached.
 func StageOf(p *Pressure) *Stage { return &stages[RankOf(p)] }
+
+// StageNames lists the context levels that raise an alert.
+func StageNames() (names []string) {
+	for _, s := range stages[1:] {
+		names = append(names, s.Name)
+	}
+	return names
+}
 
 // RankNamed returns 0 for a name that is no context level.
 func RankNamed(name string) int {

@@ -1,0 +1,31 @@
+package alert
+
+import (
+	"slices"
+
+	"sessionhealth/detect/internal/pattern"
+	"sessionhealth/detect/internal/pressure"
+)
+
+// Names lists every name under which an alert can be raised.
+func Names() (names []string) {
+	for _, d := range pattern.All {
+		names = append(names, d.Name)
+	}
+	for _, s := range Switches {
+		names = append(names, s.Name)
+	}
+	return append(append(names, pressure.StageNames()...), contextResume)
+}
+
+// dropMuted takes the findings of muted patterns out of the decision. They leave no mark, so one
+// that still holds is told if the person lifts the mute.
+func (d *decider) dropMuted() {
+	d.findings = slices.DeleteFunc(slices.Clone(d.findings), func(f pattern.Finding) bool {
+		muted := d.Ledger.Muted(f.Pattern)
+		if muted && d.run.Explain {
+			d.Reasons = append(d.Reasons, Reason{f.Pattern, f.Evidence, f.Line, f.Count, whySilenced, whySilenced})
+		}
+		return muted
+	})
+}

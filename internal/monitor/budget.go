@@ -1,0 +1,85 @@
+package monitor
+
+import (
+	"context"
+	"time"
+
+	"sessionhealth/detect"
+	"sessionhealth/internal/cost"
+	hosts "sessionhealth/internal/host/all"
+)
+
+const (
+	// tallyLife is how long hooks in mid-turn go by the last count of the subagents.
+	tallyLife = 5 * time.Second
+	// countLimit is how long a hook counts. The next one goes on from there.
+	countLimit = 300 * time.Millisecond
+)
+
+func (m *Monitor) holdsBudget() bool {
+	_, off := m.Settings.Disabled["budget"]
+	return m.Settings.BudgetUSD > 0 && !off
+}
+
+func isRecent(ms int64, now time.Time) bool { return now.Sub(time.UnixMilli(ms)).Abs() < tallyLife }
+
+// subagentsUSD returns what the session's subagents have cost, if there is a budget to hold it against.
+func (w *Watch) subagentsUSD(run detect.Run) float64 {
+	if !w.m.holdsBudget() || run.Subagent || run.Moment == detect.AtEnd {
+		return 0
+	}
+	if run.Moment == detect.MidTurn {
+		if tally := w.m.Store.TallyFile(w.s.key()).Load(); isRecent(tally.At, run.Now) {
+			return w.price(tally.Charges())
+		}
+	}
+	ctx, cancel := w.counting()
+	defer cancel()
+	return w.price(w.m.recount(ctx, w.s, true))
+}
+
+func (w *Watch) price(charges []cost.Charge) float64 {
+	usd, _ := cost.Prices(w.m.Settings.Prices).USD(charges...)
+	return usd
+}
+
+func (w *Watch) counting() (context.Context, context.CancelFunc) {
+	deadline := time.Now().Add(countLimit)
+	if !w.deadline.IsZero() && w.deadline.Before(deadline) {
+		deadline = w.deadline
+	}
+	return context.WithDeadline(context.Background(), deadline)
+}
+
+// parentBudget holds the session's budget from a subagent's hook. While the session waits for its
+// subagents, it runs no hook of its own.
+func (w *Watch) parentBudget(run detect.Run) []detect.Alert {
+	id := w.s.Envelope.Session.ID
+	if !run.Subagent || run.Moment != detect.MidTurn || !w.m.holdsBudget() || isRecent(w.m.Store.TallyFile(id).Load().At, run.Now) {
+		return nil
+	}
+	path, found := hosts.Named(w.in.Host).Find(w.m.env, id, "")
+	if !found {
+		return nil
+	}
+	ctx, cancel := w.counting()
+	defer cancel()
+	s, err := w.m.fold(ctx, Ref{ID: id, TranscriptPath: path, MayBeNew: true})
+	if err != nil {
+		return nil
+	}
+	w.m.recallFigures(s)
+	run.Subagent, run.SubagentsUSD = false, w.price(w.m.recount(ctx, s, true))
+	ledger, err := w.m.Store.LockLedger(id, s.State)
+	if !w.note(err) {
+		return nil
+	}
+	defer ledger.Close()
+	s.Ledger = ledger.Marks
+	d := s.DecideBudget(run)
+	if !w.note(ledger.Append(d.Marks...)) {
+		return nil
+	}
+	w.log(d.Log, run.Now)
+	return d.Alerts
+}
