@@ -90,10 +90,6 @@ func signed(sign, text string) string {
 	return sign + strings.ReplaceAll(strings.TrimRight(untrusted.Text(text), "\n"), "\n", "\n"+sign)
 }
 
-func maskEchoes(output, command string) string {
-	return untrusted.MaskSecrets(output, untrusted.SecretsIn(command))
-}
-
 func outcomeOf(r *event.Result) string {
 	switch {
 	case r.Outcome.Failed():

@@ -66,7 +66,6 @@ func startsTurn(e *event.Event) bool {
 func (f *Finder) add(step Step) {
 	if i := slices.IndexFunc(f.steps, func(s Step) bool { return s.Kind == KindCall && s.call == step.call }); i >= 0 && step.Kind == KindResult {
 		step.Tool = f.steps[i].Tool
-		step.Text = maskEchoes(step.Text, f.steps[i].Text)
 	}
 	if f.steps = append(f.steps, step); step.Line > f.Line {
 		f.after++
