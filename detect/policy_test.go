@@ -58,7 +58,7 @@ func TestEachContextLevelIsToldOnceAnEpoch(t *testing.T) {
 	s := filling(filling(story.New(), 71_000, 72_000, 99_000, 99_500, 141_000, 161_000, 162_000).Compact("auto"), 30_000, 71_000)
 	alerts := wantAlerts(t, s, is("prompt context-warn A", "prompt context-strong A", "prompt context-warning AP", "prompt context-critical AP", "prompt context-warn A"))
 	wantAll(t, alerts[0].Agent, "CONTEXT WARN", "71,000", "70,000", "200,000", "save_checkpoint")
-	wantAll(t, alerts[1].Agent, "CONTEXT STRONG", "reground")
+	wantAll(t, alerts[1].Agent, "CONTEXT STRONG", "save_checkpoint", "Only the user can free context")
 	wantAll(t, alerts[2].Person, "checkpoint was saved")
 	wantAll(t, alerts[3].Agent, "let the user choose", "accept compaction", "restart", "pause")
 }

@@ -29,7 +29,7 @@ func main() {
 	}
 	if err := newRoot().ExecuteContext(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, "session-health:", err)
-		os.Exit(1)
+		os.Exit(exitStatus(err))
 	}
 }
 
@@ -56,9 +56,9 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("One session:", checkCommand(), pressureCommand(), findingsCommand(), auditCommand(), costCommand(), reportCommand(),
-		shouldCompactCommand(), checkpointCommand(), regroundCommand(), recallCommand())
+		shouldCompactCommand(), checkpointCommand(), regroundCommand(), recallCommand(), showCommand(), muteCommand())
 	group("Across sessions:", insightsCommand(), sessionsCommand(), watchCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
-	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand())
+	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand(), notifyCommand())
 	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
 	explainArguments(root.Commands())
 	return root

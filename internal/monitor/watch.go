@@ -131,15 +131,16 @@ func (w *Watch) Alerts(moment detect.Moment) []detect.Alert {
 	if w.s.LimitIsNear(run) {
 		run.Saved = w.saveForLimit()
 	}
+	run.SubagentsUSD = w.subagentsUSD(run)
 	d := w.s.Decide(run)
 	w.reasons = d.Reasons
 	if w.log(d.Log, run.Now) {
 		d.Marks = slices.Concat(d.Logged, d.Marks)
 	}
 	if !w.record(d.Marks...) {
-		return nil
+		d.Alerts = nil
 	}
-	return d.Alerts
+	return w.deliver(append(d.Alerts, w.parentBudget(run)...))
 }
 
 func (w *Watch) log(alerts []detect.Alert, now time.Time) bool {

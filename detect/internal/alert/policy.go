@@ -39,6 +39,8 @@ type Run struct {
 	Subagent bool
 	// Saved is set if a checkpoint holds the session as it stands.
 	Saved bool
+	// SubagentsUSD is what the session's subagents have cost, if a budget is set.
+	SubagentsUSD float64
 	// Explain asks for the Reasons of the decision.
 	Explain bool
 }
@@ -77,7 +79,9 @@ var Switches = []Switch{
 	{QualityDrop, "The quality score fell sharply, or below 60, between two prompts."},
 	{CacheMiss, "The prompt cache was lost, and a large context was paid for again."},
 	{ColdResume, "A large session was resumed after its prompt cache had expired."},
-	{UsageLimit, "90% of the five-hour or the weekly usage limit is used."},
+	{UsageLimit, "90% of a usage limit is used."},
+	{Budget, "The session has cost 80% of budget_usd, all of it, or a doubling of it."},
+	{CostlyContext, "Re-reading the context has become the main cost of a turn, and a task has just ended."},
 }
 
 // Session is what the policy looks at.
@@ -86,6 +90,8 @@ type Session struct {
 	History  *track.History
 	Evidence *evidence.Record
 	Meter    *cost.Meter
+	// AtBoundary reports whether a task has just ended.
+	AtBoundary func() bool
 }
 
 // decider works out one Decision.
@@ -103,6 +109,7 @@ func (s Session) Decide(run Run, findings []pattern.Finding) Decision {
 	d := decider{Session: s, run: run, id: s.runID(run), pressure: s.Pressure(), findings: findings}
 	d.Ledger = slices.Clip(d.Ledger)
 	d.logFindings()
+	d.dropMuted()
 	// The hook may be registered twice, and so run twice for one event.
 	if d.Ledger.Any(func(m *ledger.Mark) bool { return m.Kind == ledger.Alert && m.Run == d.id }) {
 		d.explainAll(whyAnswered)
@@ -207,6 +214,9 @@ func (d *decider) raise(a Alert, m ledger.Mark) {
 		a.Agent, a.Person = "", ""
 	case config.AlertsPerson:
 		a.Agent = ""
+	}
+	if d.Ledger.Muted(a.Pattern) {
+		a.Agent, a.Person = "", ""
 	}
 	m.Chars, m.Muted = len(a.Agent), a.Agent+a.Person == ""
 	d.mark(m)

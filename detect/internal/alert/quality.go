@@ -36,7 +36,7 @@ func (d *decider) watchQuality(raised bool) {
 		a := Alert{
 			Pattern: QualityDrop, Evidence: pattern.Weak,
 			Detail: fmt.Sprintf("the quality score fell from %d to %d; the largest cost is %s (%s)", before.Count, q.Score, worst.Name, worst.Detail),
-			Recipe: "Keep working. At the next break call save_checkpoint, then reground.",
+			Recipe: "Keep working. At the next break call save_checkpoint.",
 		}
 		if !quality.OfContext(worst) {
 			a.Recipe = "Call session_status, and deal with what it names before you go on."
@@ -67,7 +67,7 @@ func (d *decider) dropDue(before int, q *quality.Quality) bool {
 			now = q.Score + quality.TroubleCost(q)
 		}
 	}
-	if dropped := before-now > sharpDrop || before >= poorScore && now < poorScore; !dropped || d.Settings.Disabled[QualityDrop] != "" {
+	if dropped := before-now > sharpDrop || before >= poorScore && now < poorScore; !dropped || d.switchedOff(QualityDrop) {
 		return false
 	}
 	earlier := d.Ledger.Where(func(m *ledger.Mark) bool { return m.Kind == ledger.Alert && m.Name == QualityDrop })

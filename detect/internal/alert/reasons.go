@@ -21,6 +21,7 @@ type Reason struct {
 const (
 	whyRaised    = "raised"
 	whyMuted     = "the setting `alerts` keeps it back"
+	whySilenced  = "it is muted for this session"
 	whyAnswered  = "another run of the hook has answered this event"
 	whyNoLevel   = "the context is below every level, or its size is unknown"
 	whyBaseline  = "the context has hardly grown since the compaction"

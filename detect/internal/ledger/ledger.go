@@ -17,6 +17,7 @@ const (
 	Brief      = "brief"
 	Gate       = "gate"
 	Notice     = "notice"
+	Mute       = "mute"
 )
 
 // Mark is an entry of the ledger. It records one thing that was done about a session, and that
@@ -105,6 +106,21 @@ func (l Ledger) NewNotice(text string, now time.Time) []Mark {
 		return nil
 	}
 	return []Mark{{Kind: Notice, Time: now, Digest: d}}
+}
+
+// NewMute returns the entry that silences an alert for the session, or that lifts that.
+func NewMute(name string, muted bool, now time.Time) Mark {
+	return Mark{Kind: Mute, Time: now, Name: name, Muted: muted}
+}
+
+// Muted reports whether the person has silenced an alert for the session.
+func (l Ledger) Muted(name string) bool {
+	for i := len(l) - 1; i >= 0; i-- {
+		if l[i].Kind == Mute && l[i].Name == name {
+			return l[i].Muted
+		}
+	}
+	return false
 }
 
 // ForFork returns the entries that also hold for a fork which stands at that epoch and size.

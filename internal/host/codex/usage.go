@@ -1,6 +1,9 @@
 package codex
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"sessionhealth/internal/event"
@@ -79,26 +82,31 @@ func addFailure(r *host.Record, failure gjson.Result) {
 	}
 }
 
-// Either of the two limits may be the weekly one, by the plan.
+// addAllowances reads one bucket of limits. Which of its two windows is the longer depends on the plan.
 func addAllowances(r *host.Record, limits gjson.Result) {
-	const hour, day = 60, 24 * 60
-	var f event.Figures
-	jsonl.Members(limits, func(key string, v gjson.Result) {
-		if key != "primary" && key != "secondary" {
-			return
+	bucket := bucketOf(limits.Get("limit_id").Str, limits.Get("limit_name").Str)
+	for i, key := range [...]string{"primary", "secondary"} {
+		window := limits.Get(key)
+		minutes := host.Count(window.Get("window_minutes"))
+		if minutes%60 == 59 { // some clients report a minute less than the window
+			minutes++
 		}
-		allowance := host.NewAllowance(v.Get("used_percent"), v.Get("resets_at"))
-		// Some clients report a minute less than the window.
-		switch minutes := v.Get("window_minutes").Int() + 1; {
-		case minutes/hour == 5:
-			f.FiveHour = allowance
-		case minutes/day == 7:
-			f.SevenDay = allowance
-		}
-	})
-	if f != (event.Figures{}) {
-		r.Add(event.Event{Kind: event.KindFigures, Figures: &f})
+		bucket.Windows[i] = host.NewAllowance(window.Get("used_percent"), window.Get("resets_at"), minutes)
 	}
+	if bucket.Known() {
+		r.Add(event.Event{Kind: event.KindFigures, Figures: &event.Figures{Allowances: bucket}})
+	}
+}
+
+// A bucket that limits one model has that model's name, if the client recorded a name.
+func bucketOf(id, name string) event.Bucket {
+	switch {
+	case id == "" || id == "codex":
+		return event.Bucket{}
+	case id == "codex_bengalfox" && name == "":
+		name = "GPT-5.3-Codex-Spark"
+	}
+	return event.Bucket{Name: cmp.Or(name, id), ForModel: strings.HasPrefix(strings.ToLower(name), "gpt-")}
 }
 
 // addFork notes a fork or a subagent. Older clients copy its parent's lines into it, usage included.
