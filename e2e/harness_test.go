@@ -58,6 +58,9 @@ func turnOf(prompt string, replies ...reply) turn { return turn{Prompt: prompt, 
 func npmBinary(t *testing.T, pattern string) string {
 	t.Helper()
 	modules := need(t, "SESSION_HEALTH_NPM")
+	if !strings.Contains(pattern, "claude") && !strings.Contains(pattern, "codex") {
+		modules = needOnce(t)
+	}
 	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	found, _ := filepath.Glob(filepath.Join(modules, strings.Replace(pattern, "PLATFORM", "linux-"+arch, 1)))
 	if len(found) == 0 {
@@ -81,6 +84,14 @@ func needNewest(t *testing.T) {
 	if need(t, "SESSION_HEALTH_NPM"); !onNewest {
 		t.Skip("SESSION_HEALTH_CLIENTS is not newest")
 	}
+}
+
+// needOnce returns the node_modules folder for a test that the newest clients would not change.
+func needOnce(t *testing.T) string {
+	if onNewest {
+		t.Skip("it is the same with the newest clients")
+	}
+	return need(t, "SESSION_HEALTH_NPM")
 }
 
 // codexArgs are the flags of a run. The last stands in for the person trusting the new hooks,

@@ -13,7 +13,7 @@ import (
 )
 
 func TestInspectorListsAndCallsEveryTool(t *testing.T) {
-	inspector := filepath.Join(need(t, "SESSION_HEALTH_NPM"), ".bin", "mcp-inspector")
+	inspector := filepath.Join(needOnce(t), ".bin", "mcp-inspector")
 	w := newWorld(t)
 	w.tell(story.New().Prompt("Add a health endpoint.").Tokens(42_000).Say("Done."))
 	server := filepath.Join(w.root, "session-health") // the Inspector splits a command at its spaces

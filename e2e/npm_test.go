@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"bufio"
+	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,9 +34,7 @@ func withNodeOnly(t *testing.T) *world {
 func (w *world) shell(line string) *exec.Cmd { return w.command("sh", "-c", line) }
 
 func TestTheNPMPackages(t *testing.T) {
-	if need(t, "SESSION_HEALTH_NPM"); onNewest {
-		t.Skip("the packages are the same for every client")
-	}
+	needOnce(t)
 	w := newWorld(t)
 	pack := func(args ...string) *exec.Cmd { return exec.Command("../packaging/npm/pack", args...) }
 	tarballs := strings.Split(strings.TrimSpace(w.succeed(pack(filepath.Join(w.root, "out"), runtime.GOOS+"/"+runtime.GOARCH))), "\n")
@@ -100,14 +100,17 @@ func (w *world) wantAServerToStopWithItsLauncher() {
 	stdout, err := cmd.StdoutPipe()
 	w.must(err)
 	w.must(cmd.Start())
-	_, err = feed.WriteString(`{"jsonrpc":"2.0","id":7,"method":"ping"}` + "\n")
-	w.must(err)
-	answers := bufio.NewScanner(stdout)
-	answers.Scan()
-	w.wantAll(answers.Text(), `"id":7`)
+	w.ping(feed, stdout)
 	w.must(cmd.Process.Signal(syscall.SIGTERM))
-	if answers.Scan() { // this returns only once both processes have closed the output
-		w.Errorf("it went on with %s", answers.Text())
-	}
-	w.must(cmd.Wait())
+	_, err = io.Copy(io.Discard, stdout) // this returns only once both processes have closed the output
+	w.must(errors.Join(err, cmd.Wait()))
+}
+
+// ping waits for a running server's answer.
+func (w *world) ping(stdin io.Writer, stdout io.Reader) {
+	w.Helper()
+	_, err := io.WriteString(stdin, `{"jsonrpc":"2.0","id":7,"method":"ping"}`+"\n")
+	w.must(err)
+	answer, _ := bufio.NewReader(stdout).ReadString('\n')
+	w.wantAll(answer, `"id":7`)
 }
