@@ -4,6 +4,7 @@ package detach
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 )
 
@@ -16,4 +17,10 @@ func inputFile() (*os.File, error) {
 		return nil, err
 	}
 	return file, os.Remove(file.Name())
+}
+
+// Group makes the end of cmd's context kill what cmd has started too.
+func Group(cmd *exec.Cmd) {
+	cmd.SysProcAttr = apart()
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }

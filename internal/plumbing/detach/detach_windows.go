@@ -3,6 +3,7 @@ package detach
 import (
 	"crypto/rand"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"syscall"
 
@@ -19,3 +20,6 @@ func inputFile() (*os.File, error) {
 	path := filepath.Join(os.TempDir(), "session-health-"+rand.Text())
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
 }
+
+// Group keeps cmd from opening a window. The end of its context kills cmd alone.
+func Group(cmd *exec.Cmd) { cmd.SysProcAttr = apart() }

@@ -33,21 +33,33 @@ type Settings struct {
 	variables map[string]string
 }
 
-// Read returns the settings for a session, given the host's own folder, the project's main checkout
-// and the folder in which the session started.
-func Read(home, project, start string, getenv func(string) string) Settings {
+func readFiles(home string, ofProject ...string) Settings {
 	s := Settings{variables: map[string]string{}}
-	for _, path := range slices.Compact([]string{
-		filepath.Join(home, "settings.json"),
-		filepath.Join(start, ".claude", "settings.json"),
-		filepath.Join(project, ".claude", "settings.local.json"),
-		filepath.Join(start, ".claude", "settings.local.json"),
-		managedFile(),
-	}) {
+	for _, path := range slices.Concat([]string{filepath.Join(home, "settings.json")}, ofProject, []string{managedFile()}) {
 		if text, _, err := textfile.Read(path, maxFileSize); err == nil {
 			s.apply(gjson.ParseBytes(text))
 		}
 	}
+	return s
+}
+
+func projectFiles(project, start string) []string {
+	return slices.Compact([]string{
+		filepath.Join(start, ".claude", "settings.json"),
+		filepath.Join(project, ".claude", "settings.local.json"),
+		filepath.Join(start, ".claude", "settings.local.json"),
+	})
+}
+
+// Variables returns the `env` settings that hold outside any project, and those that hold in one.
+func Variables(home, project, start string) (own, inProject map[string]string) {
+	return readFiles(home).variables, readFiles(home, projectFiles(project, start)...).variables
+}
+
+// Read returns the settings for a session, given the host's own folder, the project's main checkout
+// and the folder in which the session started.
+func Read(home, project, start string, getenv func(string) string) Settings {
+	s := readFiles(home, projectFiles(project, start)...)
 	variable := func(name string) string { return strings.TrimSpace(cmp.Or(getenv(name), s.variables[name])) }
 	isOn := func(name string) bool {
 		return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(variable(name)))
