@@ -11,8 +11,7 @@ import (
 // SecondOpinion says whether and how a model is asked about each turn.
 type SecondOpinion struct {
 	Enabled bool
-	// OffInProject is set if a project's file turned it off. Nothing of that project is then sent
-	// unless the person names the session.
+	// OffInProject is set if a project's file turned it off. `insights --deep` then leaves it out.
 	OffInProject bool
 	// Model is empty for the session's own.
 	Model string

@@ -35,6 +35,7 @@ func (s Session) policy() alert.Session {
 	return alert.Session{
 		Gauge: s.gauge(), History: s.State.tracker.History, Evidence: &s.State.saved.Evidence, Meter: s.Meter(),
 		AtBoundary: func() bool { return s.Verdict().Boundary != nil },
+		Asked:      s.State.saved.Asked, AsksPerson: s.Ending().Question() != "",
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"sessionhealth/config"
+	"sessionhealth/detect/internal/alert"
 	"sessionhealth/detect/internal/carry"
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/pattern"
@@ -42,6 +43,7 @@ type saved struct {
 	Meter    cost.Meter
 	Ending   sessionstate.State
 	Secrets  event.Secrets
+	Asked    alert.Asked
 }
 
 // NewState returns the state of a session in which nothing has happened.
@@ -141,10 +143,14 @@ func (s *State) Fold(e *event.Event) {
 		s.tracker.FoldCleared()
 	case event.KindCompaction:
 		s.tracker.FoldCompaction()
+	case event.KindOpinion:
+		s.memories.Fold(&s.step)
+		return
 	case event.KindRestart:
 		s.saved, s.memories = saved{}, pattern.NewMemories()
 	}
 	s.saved.Context.Fold(e)
+	s.saved.Asked.Fold(e)
 	s.memories.Fold(&s.step)
 	if !s.onlyTrouble {
 		s.saved.Work.Fold(e)

@@ -43,7 +43,7 @@ var handlers = map[event.Occasion]handler{
 }
 
 // Run reads one event from stdin and writes the answer, if there is one, to stdout. It
-// never panics and gives up after two seconds. Its faults are recorded for `doctor`.
+// never panics and gives up after two seconds, besides any wait for a second opinion. Its faults are recorded for `doctor`.
 func Run(stdin io.Reader, stdout io.Writer, getenv func(string) string) {
 	r := &run{getenv: getenv, start: time.Now()}
 	r.timer = time.NewTimer(timeLimit)
@@ -87,6 +87,10 @@ func (r *run) answer(stdin io.Reader) []byte {
 		monitor.New(in.Cwd, r.getenv).Ignore(&in)
 		return nil
 	}
+	m := monitor.New(in.Cwd, r.getenv)
+	if in.Occasion == event.TurnEnds {
+		r.awaitOpinion(m, &in)
+	}
 	if e.limit == 0 {
 		e.limit = readLimit
 	}
@@ -95,7 +99,6 @@ func (r *run) answer(stdin io.Reader) []byte {
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
 
-	m := monitor.New(in.Cwd, r.getenv)
 	out, err := e.answer(ctx, m, &in)
 	// A first read that ran out of time is no fault: the next hook goes on from there.
 	if err == nil || errors.Is(err, context.DeadlineExceeded) && in.Occasion != event.CompactionDone {

@@ -1,13 +1,43 @@
 package hooks
 
 import (
+	"time"
+
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/opinion/consult"
 )
 
-// stop speaks only to the person: context for the agent would force another turn.
+// At a turn's end, anything said to the agent starts another turn. The policy says something to it
+// only to send the work back.
 var stop = handler{answer: watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
-	return host.Answer{Person: fromAlerts(w.Alerts(detect.AtStop), w.SettingsNotice()).Person}
+	out := fromAlerts(w.Alerts(detect.AtStop), w.SettingsNotice(), w.OpinionNotice())
+	return host.Answer{Person: out.Person, Block: out.Agent}
 })}
+
+// awaitOpinion starts the second opinion, if it is on, and waits for as long as the person allows.
+// A later answer is left to the next hook.
+func (r *run) awaitOpinion(m *monitor.Monitor, in *event.HookInput) {
+	job, due := consult.JobOf(m, in)
+	if !due || in.ModFollows && consult.ModServes(&m.Settings) {
+		return
+	}
+	done, err := job.Start()
+	if err != nil {
+		r.fault(err)
+		return
+	}
+	wait := time.Duration(m.Settings.SecondOpinion.WaitSeconds * float64(time.Second))
+	if registered, found := host.StopTimeout(hosts.Named(in.Host), m.Env()); found {
+		wait = min(wait, max(registered-2*time.Second-time.Since(r.start), 0)) // the rest of the hook may take two
+	}
+	r.timer.Reset(wait + timeLimit)
+	select {
+	case <-done:
+	case <-time.After(wait):
+	}
+	r.start = time.Now()
+}

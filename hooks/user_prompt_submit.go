@@ -11,5 +11,5 @@ var userPromptSubmit = handler{answer: watching(func(w *monitor.Watch, _ *event.
 	if brief := w.CorrectedBrief(); brief != "" {
 		return host.Answer{Agent: brief}
 	}
-	return fromAlerts(w.Alerts(detect.AtPrompt), w.SettingsNotice())
+	return fromAlerts(w.Alerts(detect.AtPrompt), w.SettingsNotice(), w.OpinionNotice())
 })}

@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/rs/zerolog"
 
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/plumbing/version"
 )
 
@@ -38,6 +39,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		shouldCompact.add, saveCheckpoint.add, reground.add, contextAudit.add, sessionCost.add, recall.add,
 	} {
 		if err := add(s, options); err != nil {
+			return err
+		}
+	}
+	if monitor.New("", options.Getenv).Settings.SecondOpinion.Enabled {
+		if err := secondOpinion.add(s, options); err != nil {
 			return err
 		}
 	}

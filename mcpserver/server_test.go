@@ -161,7 +161,12 @@ func TestEveryResultFitsItsSchemaAndItsSizeOnBothHandshakes(t *testing.T) {
 
 // A snapshot may gain keys. A change that removes or renames one breaks a caller.
 func TestToolsMatchTheirSnapshotsAndTheirBudget(t *testing.T) {
-	r := newRig(t).connect("")
+	if n := len(newRig(t).connect("").tools()); n != 10 {
+		t.Errorf("%d tools are listed with the second opinion off", n)
+	}
+	r := newRig(t)
+	r.write(filepath.Join(r.home, ".claude", "session-health.json"), []byte(`{"second_opinion": {"enabled": true}}`))
+	r.connect("")
 	tools, spent := r.tools(), len(r.InitializeResult().Instructions)
 	for _, tool := range tools {
 		path, got := filepath.Join("testdata", tool.Name+".json"), append(asJSON(tool), '\n')
@@ -176,7 +181,7 @@ func TestToolsMatchTheirSnapshotsAndTheirBudget(t *testing.T) {
 		input, _ := json.Marshal(tool.InputSchema)
 		spent += len(tool.Name) + len(tool.Description) + len(input)
 	}
-	if len(tools) != 10 || spent > 6000 {
+	if len(tools) != 11 || spent > 6000 {
 		t.Errorf("%d tools take %d characters", len(tools), spent)
 	}
 }

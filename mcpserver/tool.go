@@ -34,9 +34,10 @@ type tool[In interface{ session() string }, Out interface{ Shrink() bool }] stru
 	name, title, description string
 	// alwaysLoad keeps the host from hiding the description until the agent searches for it.
 	alwaysLoad bool
-	writes     bool
-	limit      int
-	call       func(context.Context, *monitor.Monitor, monitor.Query, In) (Out, error)
+	// sends is set for a tool that reaches outside the machine.
+	writes, sends bool
+	limit         int
+	call          func(context.Context, *monitor.Monitor, monitor.Query, In) (Out, error)
 }
 
 func (t tool[In, Out]) add(s *server.MCPServer, options Options) error {
@@ -50,7 +51,7 @@ func (t tool[In, Out]) add(s *server.MCPServer, options Options) error {
 	}
 	definition := mcp.Tool{
 		Name: t.name, Description: t.description, RawInputSchema: input, RawOutputSchema: output,
-		Annotations: mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(!t.writes), DestructiveHint: new(false), OpenWorldHint: new(false)},
+		Annotations: mcp.ToolAnnotation{Title: t.title, ReadOnlyHint: new(!t.writes), DestructiveHint: new(false), OpenWorldHint: new(t.sends)},
 	}
 	if t.alwaysLoad {
 		definition.Meta = &mcp.Meta{AdditionalFields: map[string]any{"anthropic/alwaysLoad": true}}

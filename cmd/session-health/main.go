@@ -55,11 +55,12 @@ func newRoot() *cobra.Command {
 			root.AddCommand(c)
 		}
 	}
-	group("One session:", checkCommand(), pressureCommand(), findingsCommand(), auditCommand(), costCommand(), reportCommand(),
+	group("One session:", checkCommand(), secondOpinionCommand(), pressureCommand(), findingsCommand(), auditCommand(), costCommand(), reportCommand(),
 		shouldCompactCommand(), checkpointCommand(), regroundCommand(), recallCommand(), showCommand(), muteCommand())
 	group("Across sessions:", insightsCommand(), sessionsCommand(), watchCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
 	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand(), notifyCommand())
 	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
+	root.AddCommand(consultCommand())
 	explainArguments(root.Commands())
 	return root
 }

@@ -36,10 +36,15 @@ type progress struct {
 }
 
 func (p *progress) update(done, total int64) {
+	if !time.Now().Before(p.next) {
+		p.show(fmt.Sprintf("session-health: read %d of %d MB", done>>20, total>>20))
+	}
+}
+
+func (p *progress) show(text string) {
 	if time.Now().Before(p.next) {
 		return
 	}
-	text := fmt.Sprintf("session-health: read %d of %d MB", done>>20, total>>20)
 	if isTerminal(os.Stderr) {
 		fmt.Fprintf(os.Stderr, "\r%-50s", text)
 		p.next, p.shown = time.Now().Add(100*time.Millisecond), true

@@ -77,6 +77,8 @@ const (
 	KindCompactWindow
 	// KindUnmetered says that the provider gave no token counts with a reply.
 	KindUnmetered
+	// KindOpinion gives a stored Opinion. No transcript holds one.
+	KindOpinion
 )
 
 // Values of Event.Source that a caller may act on.
@@ -130,6 +132,7 @@ type Event struct {
 	// Loaded may be set for an attachment too.
 	Loaded  *Loaded
 	Figures *Figures
+	Opinion *Opinion
 }
 
 // Hash returns a digest of the parts that is the same in every process and release.

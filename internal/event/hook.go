@@ -36,7 +36,9 @@ type HookInput struct {
 	Source, Trigger string
 	// Cleared is set when a session ends or starts because the person cleared the conversation.
 	Cleared bool
-	Model   string
+	// ModFollows is set at a turn's end if the plugin's mod is running, and can ask for the second opinion.
+	ModFollows bool
+	Model      string
 	// Window is 0 unless the host gave it.
 	Window int
 	// Summary is that of a compaction under way, if the host shows it to this hook.

@@ -20,6 +20,7 @@ func DecodeHook(name string, occasions map[string]event.Occasion, o jsonl.Object
 		Source:         o.Get("source").Str,
 		Trigger:        o.Get("trigger").Str,
 		Model:          o.Get("model").Str,
+		ModFollows:     o.Get("session_health_mod").Bool(),
 	}
 	in.Occasion = occasions[in.Event]
 	in.Cleared = in.Source == "clear" || in.Occasion == event.SessionEnds && o.Get("reason").Str == "clear"

@@ -37,6 +37,11 @@ var eventNames = map[detect.Moment]string{detect.AtPrompt: "UserPromptSubmit", d
 
 // Replay runs the policy over transcripts, each named by a path or an id. It writes nothing.
 func (m *Monitor) Replay(ctx context.Context, sessions []string) (*ReplayResult, error) {
+	return m.ReplayWith(ctx, sessions, nil)
+}
+
+// ReplayWith is Replay with these second opinions in place of the stored ones, unless they are nil.
+func (m *Monitor) ReplayWith(ctx context.Context, sessions []string, answers Answers) (*ReplayResult, error) {
 	r := &ReplayResult{Sessions: []ReplayedSession{}}
 	alerts := 0
 	for _, name := range sessions {
@@ -50,7 +55,12 @@ func (m *Monitor) Replay(ctx context.Context, sessions []string) (*ReplayResult,
 				s.Alerts = append(s.Alerts, ReplayedAlert{cmp.Or(a.Line, line), eventNames[moment], a.Pattern, a.Evidence, audience(&a), cmp.Or(a.Agent, a.Person)})
 			}
 		})
-		if _, err := m.scan(ctx, ref, replay.Fold); err != nil {
+		if answers == nil {
+			_, err = m.scan(ctx, ref, replay.Fold)
+		} else {
+			_, err = m.scanWith(ctx, ref, answers[canonical(ref.TranscriptPath)], replay.Fold)
+		}
+		if err != nil {
 			return nil, err
 		}
 		replay.Finish()

@@ -8,6 +8,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/reader"
+	"sessionhealth/internal/store"
 )
 
 // A session is a transcript that has been folded to its end.
@@ -55,6 +56,7 @@ func (m *Monitor) load(ctx context.Context, ref Ref) (*session, error) {
 		return nil, err
 	}
 	s.warn(s.cacheFault)
+	m.recallOpinions(s)
 	ledger, err := m.Store.ReadLedger(s.key(), s.State)
 	s.warn(err)
 	s.Ledger, s.hooked = ledger.Marks, ledger.Project != ""
@@ -92,9 +94,18 @@ func (m *Monitor) fold(ctx context.Context, ref Ref) (*session, error) {
 	return s, err
 }
 
-// scan passes every event of a transcript to fold, and neither reads nor writes the cache.
+// scan passes every event of a transcript to fold, with its stored second opinions. It neither reads
+// nor writes the cache.
 func (m *Monitor) scan(ctx context.Context, ref Ref, fold func(*event.Event)) (Envelope, error) {
+	named := ref
+	named.Identify(&reader.Cursor{})
+	return m.scanWith(ctx, ref, store.Answers(m.Store.Opinions(named.Key()).All()), fold)
+}
+
+func (m *Monitor) scanWith(ctx context.Context, ref Ref, opinions []event.Opinion, fold func(*event.Event)) (Envelope, error) {
 	var cursor reader.Cursor
+	fold, finish := withOpinions(opinions, fold)
+	defer finish()
 	err := m.sources().Read(&ref, &cursor, func(file *reader.File) error {
 		return file.Read(ctx, &cursor, m.reporting(file, &cursor, fold))
 	})

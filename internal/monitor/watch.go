@@ -31,6 +31,8 @@ type Watch struct {
 	reasons []detect.Reason
 	// deadline is when the hook must stop reading. It is zero if there is no limit.
 	deadline time.Time
+	// opinions are the session's latest, if the second opinion is on.
+	opinions []store.Opinion
 }
 
 func refOf(in *event.HookInput) Ref {
@@ -74,6 +76,9 @@ func (w *Watch) catchUp() {
 	state.FoldLagging(w.m.Store.Lagging(key, time.Now()))
 	for i := range w.in.Events {
 		state.Fold(&w.in.Events[i])
+	}
+	if w.m.Settings.SecondOpinion.Enabled {
+		w.opinions = w.m.recallOpinions(w.s)
 	}
 	if calls, err := state.Lagging(); w.note(err) {
 		w.m.Store.SetLagging(key, calls)
@@ -183,8 +188,11 @@ func (w *Watch) SettingsNotice() string {
 }
 
 // once returns a text for the person, unless they have had it.
-func (w *Watch) once(text string) string {
-	if !w.record(w.s.Notice(text, time.Now())...) {
+func (w *Watch) once(text string) string { return w.onceFor(text, text) }
+
+// onceFor is once for a text whose details may change.
+func (w *Watch) onceFor(key, text string) string {
+	if !w.record(w.s.Notice(key, time.Now())...) {
 		return ""
 	}
 	return untrusted.Cut("[session-health] "+text, 500)

@@ -29,6 +29,8 @@ type branches struct {
 	Rewound  bool
 	// Ahead are the abandoned parts that the cursor has yet to pass, in order.
 	Ahead []span
+	// Latest are the last few abandoned parts, which spare a read of the file's end a survey.
+	Latest []span
 	// Inside is set while the cursor is in such a part.
 	Inside bool
 }

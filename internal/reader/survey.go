@@ -8,6 +8,7 @@ import (
 
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
@@ -38,6 +39,7 @@ func (f *File) survey(ctx context.Context, b *branches) (latest int64, err error
 		return 0, err
 	}
 	b.Surveyed, b.Ahead, b.Rewound = done, t.abandoned, len(t.jumps) > 0
+	b.Latest = slices.Clone(bounded.Last(t.abandoned, keptSpans))
 	if b.Rewound {
 		latest = t.jumps[len(t.jumps)-1].End
 	}

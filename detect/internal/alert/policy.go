@@ -92,6 +92,9 @@ type Session struct {
 	Meter    *cost.Meter
 	// AtBoundary reports whether a task has just ended.
 	AtBoundary func() bool
+	Asked      Asked
+	// AsksPerson is set if the turn ends on a question to the person.
+	AsksPerson bool
 }
 
 // decider works out one Decision.
@@ -121,6 +124,7 @@ func (s Session) Decide(run Run, findings []pattern.Finding) Decision {
 	case MidTurn:
 		d.pushOne()
 	case AtStop:
+		d.sendBack()
 		d.listFindings()
 	case AtResume:
 		if !d.pushContext() && pressure.RankOf(&d.pressure) > 0 {
@@ -209,10 +213,10 @@ func (d *decider) raise(a Alert, m ledger.Mark) {
 	if a.Person != "" {
 		a.Person = untrusted.Cut(prefix+a.Person, alertLimit)
 	}
-	switch d.Settings.Alerts {
-	case config.AlertsOff:
+	switch setting := d.Settings.Alerts; {
+	case setting == config.AlertsOff:
 		a.Agent, a.Person = "", ""
-	case config.AlertsPerson:
+	case setting == config.AlertsPerson && d.run.Moment != AtStop: // send_back is a setting of its own
 		a.Agent = ""
 	}
 	if d.Ledger.Muted(a.Pattern) {

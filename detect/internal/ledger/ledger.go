@@ -18,6 +18,7 @@ const (
 	Gate       = "gate"
 	Notice     = "notice"
 	Mute       = "mute"
+	SentBack   = "sent_back"
 )
 
 // Mark is an entry of the ledger. It records one thing that was done about a session, and that

@@ -63,6 +63,7 @@ var All = []*Detector{
 	&repeatedDenial,
 	&compactionThrash,
 	&pollStorm,
+	&secondOpinion, // last, as it looks at what the others have found
 }
 
 // Named returns the detector of that name, or one with nothing set.

@@ -33,6 +33,11 @@ type Finding struct {
 	// Also names the other patterns that the same calls or prompts show.
 	Also []string `json:"also,omitempty"`
 
+	// Kind is the kind of trouble that a second opinion names.
+	Kind string `json:"kind,omitempty"`
+
+	// Yields is set if a rule states as a fact what this finding only thinks. The rule then goes first.
+	Yields bool `json:"-"`
 	// PersonKnows is set if the person has just said as much themselves.
 	PersonKnows bool `json:"-"`
 	// Keys are the ids of its calls or prompts. Findings that share one are one episode.
@@ -68,6 +73,9 @@ func (in *Input) find(memories Memories) []Finding {
 			if f.Pattern, f.Confidence = d.Name, d.Confidence; f.Strong() || !in.onlyTrouble {
 				findings = append(findings, f)
 			}
+			if f.Trouble() {
+				in.found = append(in.found, trouble{f, d.Is(Loop)})
+			}
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
@@ -97,7 +105,9 @@ func Distinct(findings []Finding) []Finding {
 func (f *Finding) Trouble() bool { return f.Strong() && !Named(f.Pattern).Is(Housekeeping) }
 
 // ByRank orders findings by the ranks of their detectors, the highest first.
-func ByRank(a, b Finding) int { return Named(b.Pattern).Rank - Named(a.Pattern).Rank }
+func ByRank(a, b Finding) int {
+	return cmp.Or(falseFirst(a.Yields, b.Yields), Named(b.Pattern).Rank-Named(a.Pattern).Rank)
+}
 
 func falseFirst(a, b bool) int {
 	switch {

@@ -21,6 +21,8 @@ type Input struct {
 	totals   track.Totals
 	evidence *evidence.Record
 	memory   Memory
+	// found is the trouble that the detectors before this one have found.
+	found []trouble
 	// onlyTrouble is set if the weak findings will be dropped.
 	onlyTrouble bool
 }
