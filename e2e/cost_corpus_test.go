@@ -39,10 +39,12 @@ func TestCostAgreesWithCcusage(t *testing.T) {
 			if subagents := strings.TrimSuffix(file, ".jsonl"); host == "claude" {
 				_ = os.CopyFS(strings.TrimSuffix(path, ".jsonl"), os.DirFS(subagents)) // most sessions have none
 			}
+			ours := w.json("cost", path).Get("usd")
+			w.write(path, withoutForkedLines(w.read(file)))
 			peer := w.command(ccusage, host, "session", "--offline", "--json")
 			peer.Env = []string{"HOME=" + w.home, "CLAUDE_CONFIG_DIR=" + home, "CODEX_HOME=" + home}
 			totals := gjson.Get(w.succeed(peer), "totals")
-			theirs, ours := totals.Get("totalCost").Num+totals.Get("costUSD").Num, w.json("cost", path).Get("usd")
+			theirs := totals.Get("totalCost").Num + totals.Get("costUSD").Num
 			switch {
 			case ours.Type != gjson.Number:
 				t.Logf("we have no price for %s", file)
@@ -61,20 +63,29 @@ func TestCostAgreesWithCcusage(t *testing.T) {
 	}
 }
 
+// withoutForkedLines is for ccusage, which charges a fork for its parent's requests unless it sees the parent.
+func withoutForkedLines(transcript string) string {
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(transcript)), func(line string) bool {
+		return strings.Contains(line, `"forkedFrom"`) && gjson.Get(line, "forkedFrom").Exists()
+	}), "")
+}
+
 func TestLabelledSessionsRarelyHearOfCost(t *testing.T) {
 	w := newWorld(t)
 	files := slices.Concat(sessionsIn(t, "claude", "SESSION_HEALTH_LABELLED"), sessionsIn(t, "codex", "SESSION_HEALTH_LABELLED"))
-	replay, told := w.json(append([]string{"replay"}, files...)...), 0
+	replay, told, all := w.json(append([]string{"replay"}, files...)...), 0, 0
 	for _, a := range replay.Get("sessions.#.alerts|@flatten").Array() {
-		if slices.Contains([]string{"cache-miss", "cold-resume", "usage-limit"}, a.Get("pattern").Str) {
+		all += count(strings.Contains(a.Get("audience").Raw, "person"))
+		if slices.Contains([]string{"cache-miss", "cold-resume", "usage-limit", "costly-context"}, a.Get("pattern").Str) {
 			if told++; a.Get("evidence").Str != "" || len(a.Get("audience").Array()) != 1 || a.Get("audience.0").Str != "person" {
 				t.Errorf("%s should reach the person alone, and be no finding", a.Raw)
 			}
 		}
 	}
-	rate := 100 * float64(told) / replay.Get("prompts").Float()
-	if t.Logf("%d alerts, %.2f per 100 prompts", told, rate); told == 0 || rate > 1.5 {
-		t.Error("the budget is 1.5")
+	hundreds := replay.Get("prompts").Float() / 100
+	ofCost, ofAll := float64(told)/hundreds, float64(all)/hundreds
+	if t.Logf("per 100 prompts, the person gets %.2f alerts about cost and %.2f in all", ofCost, ofAll); told == 0 || ofCost > 2.5 || ofAll > 12 {
+		t.Error("the bounds are 2.5 and 12")
 	}
 }
 

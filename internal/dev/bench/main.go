@@ -77,6 +77,7 @@ func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
 	b.firstRead(medium)
 	b.memory(large)
 	b.warm(small, medium, large)
+	b.budget()
 	b.recall(medium)
 	b.sessions()
 	b.server(small)
