@@ -93,9 +93,7 @@ func TestAMuteHoldsForOneSessionUntilItIsLifted(t *testing.T) {
 	w, other := newWorld(t), stuckSession()
 	other.ID = "07e40000-0000-4000-8000-00000000c0de"
 	muted, loud := w.tell(stuckSession()), w.tell(other)
-	for _, name := range []string{"Repeated_Tool_Call:", "same-error", "retry-churn"} {
-		w.run("mute", name, "5e55")
-	}
+	w.run("mute", "Repeated_Tool_Call:", "5e55") // the same loop is also a retry-churn
 	subagent := w.write(filepath.Join(strings.TrimSuffix(muted, ".jsonl"), "subagents", "agent-a1.jsonl"), w.read(muted))
 	inSubagent := w.input("PostToolBatch", muted, `,"agent_id":"a1"`)
 	if said := w.hook(w.prompt(muted, 1)) + w.hook(w.input("Stop", muted, "")) + w.hook(inSubagent); said != "" {

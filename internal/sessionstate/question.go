@@ -1,6 +1,7 @@
 package sessionstate
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,29 +26,40 @@ func closingQuestion(text string) string {
 		return ""
 	}
 	lines := strings.Split(strings.TrimRightFunc(text[start:], unicode.IsSpace), "\n")
-	inList := false
-	for i := len(lines) - 1; i >= 0; i-- {
-		line := strings.TrimSpace(lines[i])
+	at := askingLine(lines)
+	if at < 0 {
+		return ""
+	}
+	line := lines[at]
+	if at == 0 { // a cut line may have lost the name that marks its secret
+		line = text[strings.LastIndexByte(text[:start], '\n')+1 : start+len(line)]
+	}
+	return fromLastQuestion(untrusted.Text(wording.Plain(strings.TrimSpace(line))))
+}
+
+// askingLine returns the index of that line, or -1. The line that leads into a list wins over its last item.
+func askingLine(lines []string) int {
+	found, inList := -1, false
+	for i, raw := range slices.Backward(lines) {
+		line := strings.TrimSpace(raw)
 		_, item := wording.CutListMarker(strings.TrimLeft(line, "*_"))
-		item = item || strings.HasPrefix(line, "* ") || strings.HasPrefix(lines[i], "  ")
+		item = item || strings.HasPrefix(line, "* ") || strings.HasPrefix(raw, "  ")
 		switch {
 		case line == "" && inList:
 			continue
 		case line == "", strings.HasPrefix(line, "```"), line[0] == '>', line[0] == '|', line[0] == '#':
-			return ""
+			return found
+		case !item && holdsQuestion(line):
+			return i
+		case !item && inList:
+			return found
 		// In a list, a question with words after it is one that the item answers.
-		case item && endsInQuestion(line) && !inList, !item && holdsQuestion(line):
-			// A cut line may have lost the name that marks its secret.
-			if i == 0 && start > 0 {
-				line = text[strings.LastIndexByte(text[:start], '\n')+1 : start+len(lines[0])]
-			}
-			return fromLastQuestion(untrusted.Text(wording.Plain(line)))
-		case inList && !item:
-			return ""
+		case item && !inList && endsInQuestion(line):
+			found = i
 		}
 		inList = item
 	}
-	return ""
+	return found
 }
 
 func endsInQuestion(line string) bool {

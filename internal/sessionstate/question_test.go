@@ -25,6 +25,7 @@ func TestClosingQuestion(t *testing.T) {
 		"The fix is in. **Shall I push it?**\r\n":                     "Shall I push it?",
 		"Shall I push it? It would go to main.":                       "Shall I push it? It would go to main.",
 		"Which do you want?\n\n1. Postgres\n2. SQLite":                "Which do you want?",
+		"What next?\n\n1. Push\n2. Something else?":                   "What next?",
 		"I need to know:\n- Which port?\n- Which user?":               "Which user?",
 		"修正しました。\n\nプッシュしますか？":                                        "プッシュしますか？",
 		"هل أرفع التغييرات؟":                                          "هل أرفع التغييرات؟",
