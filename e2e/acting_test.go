@@ -139,3 +139,33 @@ func TestTheFirstAlertSaysHowToTraceAndSilenceIt(t *testing.T) {
 	w.wantAll(second, "systemMessage")
 	w.wantCount(second, "session-health mute", 0)
 }
+
+func TestASecondOpinionIsActedOnLikeAnyStrongFinding(t *testing.T) {
+	w := newWorld(t)
+	answer := w.write(filepath.Join(w.home, "answer"), `{"concern": 90, "kind": "off-request", "say": "It renamed the table, which nobody asked for."}`)
+	w.setOwn(fmt.Sprintf(`{"second_opinion": {"enabled": true, "wait_seconds": 30, "command": ["sh", "-c", "cat >/dev/null; cat '%s'"]},
+		"notify_command": ["sh", "-c", "cat >> notices"]}`, answer))
+	tell := func(id string) string {
+		s := story.New()
+		s.ID = id + s.ID[len(id):]
+		return w.tell(s.Prompt("Fix the total.").Edit("schema.sql", "orders").Bash("ls").Edit("total.go", "sum").Say("That is in."))
+	}
+	const closing = `,"last_assistant_message":"That is in."`
+	w.wantAll(w.hook(w.input("Stop", tell("aaaa"), closing)), "second-opinion: ", "session-health mute second-opinion")
+	w.wantAll(w.await("\n", w.notices), `"pattern":"second-opinion"`, "renamed the table")
+	if got := finish(w.command(binary, "check", "aaaa", "--fail-on", "trouble")); got.status != 3 || !strings.Contains(got.stderr, "renamed the table") {
+		t.Errorf("got %+v", got)
+	}
+	w.wantAll(w.run("show", "aaaa:"+w.json("findings", "aaaa").Get(`findings.#(pattern=="second-opinion").line`).Raw), "second-opinion (strong", "That is in.")
+
+	muted := tell("bbbb")
+	w.run("mute", "second-opinion", "bbbb")
+	w.wantCount(w.hook(w.input("Stop", muted, closing))+w.hook(w.prompt(muted, 2)), "second-opinion", 0)
+
+	w.wantAll(w.run("cost", "aaaa"), "Opinions   1 request with no known price")
+	for scope, want := range map[string]int64{"aaaa": 1, "--all=false": 2, "--all": 2} {
+		if got := w.json("stats", scope).Get("second_opinion.requests"); got.Int() != want {
+			t.Errorf("stats %s counts %s requests, want %d", scope, got.Raw, want)
+		}
+	}
+}

@@ -7,11 +7,14 @@ import (
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/store"
 )
 
 // CostResult answers session_cost.
 type CostResult struct {
 	cost.Statement
+	// SecondOpinion is no part of the session's own cost. It is nil if none was asked for.
+	SecondOpinion *store.Spent `json:"second_opinion,omitempty"`
 	Envelope
 }
 
@@ -25,7 +28,7 @@ func (m *Monitor) Cost(ctx context.Context, q Query) (*CostResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &CostResult{a.bill.Statement(a.subagents, time.Now()), a.Envelope}, nil
+	return &CostResult{a.bill.Statement(a.subagents, time.Now()), m.Store.Opinions(a.Session.Key()).Spent(), a.Envelope}, nil
 }
 
 // accounts are the bills of a session and of its subagents.

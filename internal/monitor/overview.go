@@ -170,32 +170,3 @@ func (m *Monitor) Glance(ctx context.Context, in *event.HookInput) (Summary, err
 	summary.Outlook, summary.Limits = meter.Outlook(m.Settings.Prices, now), meter.Limits(now)
 	return summary, nil
 }
-
-// Stats counts what the hooks have done: in one session if q names it, or else in the
-// project or in every project.
-func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*detect.Stats, error) {
-	stats := &detect.Stats{Alerts: map[string]int{}}
-	add := func(key string, marks detect.Ledger) {
-		var stored detect.Brief
-		if c, _ := m.Store.SessionSlot(key).Load(); c != nil {
-			stored = c.Brief
-		}
-		stats.Add(marks, stored)
-	}
-	if q.Session == "" {
-		for _, l := range m.Store.Ledgers(everyProject) {
-			add(l.Session, l.Marks)
-		}
-		return stats, nil
-	}
-	s, err := m.open(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	whole, err := m.Store.ReadLedger(s.key(), nil)
-	if err != nil {
-		return nil, err
-	}
-	add(s.key(), whole.Marks)
-	return stats, nil
-}

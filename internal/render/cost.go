@@ -31,6 +31,9 @@ func (t Text) Cost(r *monitor.CostResult) {
 	if r.Subagents.Count > 0 {
 		t.field("Subagents", "%s of that, in %s", dollars(r.Subagents.USD), plural(r.Subagents.Count, "subagent"))
 	}
+	if r.SecondOpinion != nil {
+		t.field("Opinions", "%s, on top of that", spent(r.SecondOpinion))
+	}
 	if r.HostUSD != nil {
 		t.field("Host says", "%s, as of %s", dollars(r.HostUSD), localTime(r.HostUSDAt))
 	}

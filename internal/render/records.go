@@ -58,7 +58,7 @@ func (t Text) Patterns(patterns []PatternState) {
 const tryInsights = "`session-health insights` reads the sessions that you already have."
 
 // Stats writes the answer of `stats`.
-func (t Text) Stats(s *detect.Stats) {
+func (t Text) Stats(s *monitor.StatsResult) {
 	t.field("Sessions", "%s", number(s.Sessions))
 	t.field("Alerts", "%s", number(s.TotalAlerts))
 	for _, name := range detect.Tally(s.Alerts).Ranked() {
@@ -67,6 +67,9 @@ func (t Text) Stats(s *detect.Stats) {
 	t.field("Loops", "%s", number(s.Loops))
 	t.field("Stored", "%s in %s", plural(s.Decisions, "decision"), plural(s.Checkpoints, "automatic checkpoint"))
 	t.field("Our cost", "about %s tokens of alerts, and %s of briefs", number(s.AlertTokens), number(s.BriefTokens))
+	if s.SecondOpinion != nil {
+		t.field("Opinions", "%s", spent(s.SecondOpinion))
+	}
 	if s.Sessions == 0 {
 		t.Hang("", "The hooks have seen no session yet. "+tryInsights)
 	}
