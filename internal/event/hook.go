@@ -1,5 +1,7 @@
 package event
 
+import "time"
+
 // Occasion is why a hook runs, in terms that hold for every host.
 type Occasion uint8
 
@@ -28,6 +30,8 @@ type HookInput struct {
 	AgentID        string
 	TranscriptPath string
 	Cwd            string
+	// Time is when the host started the hook, if it says.
+	Time time.Time
 	// ProjectDir is only given to a status line.
 	ProjectDir string
 	// PromptID identifies the turn.

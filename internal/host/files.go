@@ -81,13 +81,16 @@ func NewEntry(path string, d fs.DirEntry) (Entry, bool) {
 }
 
 // Tail returns the latest lines of a transcript.
-func Tail(path string) []byte {
+func Tail(path string) []byte { return TailOf(path, 1<<20) }
+
+// TailOf is Tail for at most limit bytes.
+func TailOf(path string, limit int64) []byte {
 	f, size, err := textfile.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	tail := make([]byte, min(size, 1<<20))
+	tail := make([]byte, min(size, limit))
 	n, _ := f.ReadAt(tail, size-int64(len(tail)))
 	return tail[:n]
 }

@@ -15,8 +15,8 @@ type Record struct {
 	Events []event.Event
 	// Malformed is set for a known type of line that lacks what the reader needs.
 	Malformed bool
-	// Ordered is set if only the order of the lines says which reply and which running command
-	// an event belongs to. The reader then fills those in.
+	// Ordered is set if only the order of the lines says which running command, and perhaps which
+	// reply, an event belongs to. The reader then fills those in.
 	Ordered bool
 	// Role is set for a line whose meaning depends on other lines.
 	Role Role
@@ -54,6 +54,9 @@ const (
 	RoleDelivered
 	RoleDequeued
 	RoleWithdrawn
+	// RoleSentBack is a Stop hook giving the agent another turn. The host then writes the text of the
+	// line's event as a prompt, though nobody typed it.
+	RoleSentBack
 )
 
 // Add appends an event.

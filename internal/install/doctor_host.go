@@ -107,7 +107,9 @@ func (d *doctor) checkBinaries() {
 				path, exists = d.machine.LookPath(program)
 			}
 			if exists && !slices.Contains(found, path) {
-				found = append(found, path)
+				if found = append(found, path); d.machine.IsOutdatedCopy(path) {
+					d.Add(files.StatusWarn, check, "run "+r.Reinstall, "%s is an older copy than the package that npm now has", path)
+				}
 			} else if !exists && program != "" {
 				d.Add(files.StatusFault, check, "run "+r.Reinstall+" from the binary's new place", "%s is registered (%s), but it has moved or is not on PATH", program, &r)
 			}

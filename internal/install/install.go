@@ -128,6 +128,7 @@ func (i *Installer) run(o Options, targets []target, plan func(target, *files.Jo
 			return outcomes, problem.New("there is no home folder").WithHint("set HOME")
 		}
 		o.Host, o.Scope = about.Name, t.scope
+		o.SharesServer = t.scope == files.ScopeProject && sharesServer(i.machine(), about)
 		outcome, failure := i.machine().Run(about, o, &i.Store, func(j *files.Job) { plan(t, j) })
 		switch {
 		case failure == nil:
@@ -146,8 +147,21 @@ func (i *Installer) run(o Options, targets []target, plan func(target, *files.Jo
 func registrations(m *files.Machine) (all []files.Registration) {
 	for _, setup := range setups() {
 		for _, scope := range setup.About().Scopes {
-			all = append(all, setup.Registration(m, scope))
+			r := setup.Registration(m, scope)
+			if scope == files.ScopeProject && len(r.Hooks) == 0 && sharesServer(m, setup.About()) {
+				r.Server, r.From = "", "" // it was put there for the other host
+			}
+			all = append(all, r)
 		}
 	}
 	return all
+}
+
+// sharesServer reports whether another host is installed in the project, and reads its servers from the same file.
+func sharesServer(m *files.Machine, a files.About) bool {
+	return slices.ContainsFunc(setups(), func(s files.Setup) bool {
+		other := s.About()
+		return other.Name != a.Name && a.ProjectServers != "" && other.ProjectServers == a.ProjectServers &&
+			len(s.Registration(m, files.ScopeProject).Hooks) > 0
+	})
 }

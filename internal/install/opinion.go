@@ -18,6 +18,10 @@ const stopMargin = 5
 
 func stopSeconds(o config.SecondOpinion) int { return int(math.Ceil(o.WaitSeconds)) + stopMargin }
 
+func (i *Installer) ownFile() string {
+	return filepath.Join(i.Settings.Dirs.Claude, files.Name+".json")
+}
+
 // ownOpinion returns the person's own settings, whatever this project's files turn off.
 func (i *Installer) ownOpinion() config.SecondOpinion {
 	return config.Load(cmp.Or(i.Settings.Dirs.Home, i.Folder), i.Getenv, nil).SecondOpinion
@@ -54,13 +58,16 @@ func opinionTerms(o config.SecondOpinion, hosts []files.Setup) string {
 		if caveat := setup.About().OpinionCaveat; caveat != "" {
 			lines = append(lines, caveat)
 		}
+		if setup.About().NeedsCommand {
+			lines = append(lines, setup.About().Title+"'s client cannot be asked, so its sessions get no second opinion until you set second_opinion.command.")
+		}
 	}
 	return strings.Join(lines, "\n")
 }
 
 // switchOpinion sets second_opinion.enabled in the person's own file, and leaves the rest as they typed it.
 func (i *Installer) switchOpinion(j *files.Job, on bool) {
-	path := filepath.Join(i.Settings.Dirs.Claude, files.Name+".json")
+	path := i.ownFile()
 	text, encoding := j.Text(path)
 	doc, err := jsonfile.Parse(path, []byte(text), jsonfile.Lenient)
 	if j.Fail(err); err != nil || i.ownOpinion().Enabled == on {
@@ -102,13 +109,17 @@ func (i *Installer) opinionNotes(o Options, wasOffered bool, hosts []files.Setup
 	return append(notes, "To turn the second opinion off, run `session-health install --second-opinion=false`.")
 }
 
-// checkOpinionWait finds a Stop hook that the host would end before the answer comes.
+// checkOpinionWait finds a host that cannot be asked, and a Stop hook that would be ended before the answer comes.
 func (d *doctor) checkOpinionWait() {
 	o := d.Settings.SecondOpinion
 	if !o.Enabled {
 		return
 	}
 	for _, r := range d.registered {
+		if host := about(r.Host); host.NeedsCommand && len(o.Command) == 0 {
+			d.Add(files.StatusWarn, "second opinion", "set second_opinion.command in "+d.ownFile()+" to a program that asks a model",
+				"%s's client cannot be asked without its hooks and a saved session, so its sessions get no second opinion", host.Title)
+		}
 		if r.StopSeconds == 0 || r.StopSeconds >= stopSeconds(o) {
 			continue
 		}

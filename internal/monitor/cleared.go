@@ -46,11 +46,16 @@ func (w *Watch) HandOver() {
 
 // StartNotice tells the person of a new session which work there is to resume.
 func (w *Watch) StartNotice() string {
-	if !w.in.Cleared {
+	terminal := w.terminal()
+	if !w.in.Cleared && terminal == "" {
 		return w.CheckpointNotice()
 	}
-	// The hook may be registered twice, and only one of them finds the word that was left.
-	cleared := w.m.Store.TakeOver(w.terminal(), time.Now())
+	// The hook may be registered twice, and only one of them finds the word that was left. On a host
+	// that does not say why a session starts, that word is the only sign of a clear.
+	cleared := w.m.Store.TakeOver(terminal, time.Now())
+	if !w.in.Cleared && cleared.SessionID == "" {
+		return w.CheckpointNotice()
+	}
 	if _, known := w.m.Store.Predecessor(w.s.key()); !known {
 		w.note(w.m.Store.SetPredecessor(w.s.key(), cleared))
 	}

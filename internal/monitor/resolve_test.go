@@ -134,8 +134,8 @@ func TestAClientThatIsNotSupportedGetsNoOtherSessionsNumbers(t *testing.T) {
 	w.wantText(fmt.Sprint(err), "Cursor is not supported")
 
 	w.env["COPILOT_AGENT_SESSION_ID"], w.env["CLAUDE_CODE_SESSION_ID"] = idB, idA
-	_, err = w.in(w.project).Reground(t.Context(), monitor.Query{Remote: true}, "")
-	w.wantText(fmt.Sprint(err), "GitHub Copilot is not supported")
+	_, err = w.in(w.project).Reground(t.Context(), monitor.Query{Remote: true, Client: "copilot-cli"}, "")
+	w.wantText(fmt.Sprint(err), "the session of Copilot CLI that started this server was not found")
 	w.wantText(w.pressure(monitor.Query{Remote: true, Session: idA}).Session.ID, idA)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
@@ -32,6 +33,9 @@ func (f Finder) Read(ref *Ref, cursor *reader.Cursor, use func(*reader.File) err
 		return problem.New("cannot read %s: %w", shown(), err).WithHint(hint, hosts.Titles())
 	}
 	defer file.Close()
+	if _, shares := hosts.Named(ref.Host).(host.Interleaver); shares {
+		file.OnlyAgent(ref.AgentID)
+	}
 	switch err = use(file); {
 	case err != nil:
 		return fmt.Errorf("reading %s: %w", shown(), err)

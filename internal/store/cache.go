@@ -76,7 +76,7 @@ func writeCache[T any](path, transcriptPath string, value *T) error {
 // missing, damaged or of another file or version, it leaves the state and returns the start.
 func (s *Store) Resume(path string, file *transcript.File, state *detect.State) transcript.Cursor {
 	var saved savedFold
-	of, ok := readCache(s.cacheFile(path, state), &saved)
+	of, ok := readCache(s.cacheFile(path+file.Agent(), state), &saved)
 	if !ok || of != path || saved.Version != cacheVersion || saved.Build != version.Build() ||
 		saved.Fingerprint != file.Fingerprint(saved.Cursor.Offset) || state.Decode(saved.State) != nil {
 		return transcript.Cursor{}
@@ -93,7 +93,7 @@ func (s *Store) Suspend(path string, file *transcript.File, cursor *transcript.C
 	if err != nil {
 		return err
 	}
-	return writeCache(s.cacheFile(path, state), path, &savedFold{cacheVersion, version.Build(), file.Fingerprint(cursor.Offset), *cursor, encoded})
+	return writeCache(s.cacheFile(path+file.Agent(), state), path, &savedFold{cacheVersion, version.Build(), file.Fingerprint(cursor.Offset), *cursor, encoded})
 }
 
 func touch(path string, now time.Time) error {

@@ -10,7 +10,11 @@ import (
 )
 
 // handoverTime bounds the gap between the end of a session that was cleared and the start of the next.
-const handoverTime = 30 * time.Second
+// In a terminal that has a name it is namedHandoverTime, as a host may start the next only at its first prompt.
+const (
+	handoverTime      = 30 * time.Second
+	namedHandoverTime = 2 * time.Hour
+)
 
 // Cleared names a session that the person cleared. The zero value stands for one that is not known.
 type Cleared struct {
@@ -52,7 +56,11 @@ func (s *Store) TakeOver(terminal string, now time.Time) Cleared {
 		path := filepath.Join(dir, entry.Name())
 		h, _ := readJSON[handover](path)
 		info, err := entry.Info()
-		stale := err != nil || now.Sub(info.ModTime()) > handoverTime
+		life := handoverTime
+		if h.Terminal != "" {
+			life = namedHandoverTime
+		}
+		stale := err != nil || now.Sub(info.ModTime()) > life
 		ours := h.SessionID != "" && h.Terminal == terminal
 		if ours && !stale {
 			found = append(found, h.Cleared)

@@ -5,6 +5,7 @@ package story
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 )
@@ -61,9 +62,13 @@ type format interface {
 }
 
 var formats = map[string]func() format{
-	"claude": func() format { return &claudeFormat{} },
-	"codex":  func() format { return &codexFormat{} },
+	"claude":  func() format { return &claudeFormat{} },
+	"codex":   func() format { return &codexFormat{} },
+	"copilot": func() format { return &copilotFormat{} },
 }
+
+// Hosts names the hosts that a story can be told on.
+func Hosts() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // Story is a session being told. Each method adds to it and returns it.
 type Story struct {

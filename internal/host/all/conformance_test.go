@@ -149,17 +149,27 @@ func TestEveryHostsHooksTellWhatItsTranscriptDoes(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, h host.Host) {
 		written, _ := readStory(t, s.On(h.Name()))
 		var told []event.Event
+		var lines []byte
+		path := filepath.Join(t.TempDir(), "session.jsonl")
+		completer, completes := h.(host.Completer)
 		for _, step := range s.On(h.Name()).Steps() {
-			if step.Event == "" {
+			if lines = append(lines, step.Lines...); step.Event == "" {
 				continue
 			}
-			in, err := hosts.DecodeHook(string(step.Input(s.ID, "session.jsonl", story.Dir)))
-			if err != nil || in.Host != h.Name() || in.SessionID != s.ID || in.PromptID == "" || in.Occasion == 0 {
+			in, err := hosts.DecodeHook(string(step.Input(s.ID, path, story.Dir)))
+			if err != nil || in.Host != h.Name() || in.SessionID != s.ID || in.PromptID == "" && !completes || in.Occasion == 0 {
 				t.Fatalf("%s: %+v, %v", step.Event, in, err)
+			}
+			if completes && (os.WriteFile(path, lines, 0o600) != nil || !completer.CompleteHook(host.Env{Getenv: func(string) string { return "" }}, &in)) {
+				t.Fatalf("%s is not served", step.Event)
 			}
 			told = append(told, in.Events...)
 		}
-		wantEqual(t, meanings(told), meanings(written))
+		want := meanings(written)
+		if completes { // it waits for the last reply to be written, and is not told it
+			want = want[:len(want)-1]
+		}
+		wantEqual(t, meanings(told), want)
 		for _, e := range told {
 			twin := func(w event.Event) bool { return w.Kind == e.Kind && w.ID == e.ID }
 			if !e.FromHook() || !slices.ContainsFunc(written, twin) {
@@ -173,7 +183,7 @@ func TestEveryHostAnswersAHookAndSaysNothingWhenThereIsNothing(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, h host.Host) {
 		wantEqual(t, string(h.EncodeAnswer("Stop", host.Answer{Person: []string{""}})), "")
 		answer := string(h.EncodeAnswer("UserPromptSubmit", host.Answer{Agent: "to the agent", Person: []string{"to the person"}}))
-		if !gjson.Valid(answer) || !strings.Contains(answer, "to the agent") || !strings.Contains(answer, "to the person") {
+		if !gjson.Valid("["+strings.ReplaceAll(strings.TrimSpace(answer), "\n", ",")+"]") || !strings.Contains(answer, "to the agent") || !strings.Contains(answer, "to the person") {
 			t.Errorf("the answer is %s", answer)
 		}
 	})

@@ -7,10 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	"sessionhealth/internal/host/claude"
 	"sessionhealth/internal/host/codex"
+	"sessionhealth/internal/host/copilot"
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
@@ -19,6 +22,7 @@ import (
 var All = []host.Host{
 	claude.Host{},
 	codex.Host{},
+	copilot.Host{},
 }
 
 // Named returns the host of that name, or else the default.
@@ -32,7 +36,7 @@ func Titles() string {
 	for _, h := range All {
 		titles = append(titles, h.Title())
 	}
-	return strings.Join(titles, " or ")
+	return english.WordSeries(titles, "or")
 }
 
 // DecodeHook decodes the JSON that a host wrote to a hook's standard input.

@@ -24,7 +24,7 @@ func (Host) OpenSessions(env host.Env) (map[string]event.Presence, bool) {
 		}
 		text, _, _ := textfile.Read(filepath.Join(dir, file.Name()), 1<<20)
 		record := gjson.ParseBytes(text)
-		if !running(int(record.Get("pid").Int()), record.Get("procStart").Str) {
+		if !host.Running(int(record.Get("pid").Int()), record.Get("procStart").Str) {
 			continue
 		}
 		p := event.Presence{Reason: record.Get("waitingFor").Str}

@@ -74,7 +74,7 @@ func changeCall(id string, changes gjson.Result) event.Event {
 		case "add":
 			c.Changes = append(c.Changes, event.Change{New: change.Get("content").Str})
 		case "update":
-			c.Action, c.Changes = event.ActionEdit, append(c.Changes, hunks(change.Get("unified_diff").Str)...)
+			c.Action, c.Changes = event.ActionEdit, append(c.Changes, host.Hunks(change.Get("unified_diff").Str)...)
 		}
 		return true
 	})

@@ -31,7 +31,7 @@ func decodeCall(id, tool, raw string) event.Event {
 		shell.Describe(c, a.Command)
 		c.ResolvePaths(a.Dir)
 	case "apply_patch":
-		describePatch(c, patch)
+		host.DescribePatch(c, patch)
 	case "write_stdin":
 		c.Action, c.Traits, c.Process = event.ActionShell, event.TraitPoll, input.Get("session_id").String()
 	case "update_plan":

@@ -65,10 +65,15 @@ func (f *files) read(path string) *file {
 }
 
 // Open starts to edit a JSON file, which may be missing.
-func (f *files) Open(path string) *JSONEdit {
+func (f *files) Open(path string) *JSONEdit { return f.open(path, jsonfile.Strict) }
+
+// OpenCommented is Open for a file in which the host allows comments.
+func (f *files) OpenCommented(path string) *JSONEdit { return f.open(path, jsonfile.Lenient) }
+
+func (f *files) open(path string, syntax jsonfile.Syntax) *JSONEdit {
 	file := f.read(path)
 	if file.edit == nil {
-		doc, err := jsonfile.Parse(path, file.Data, jsonfile.Strict)
+		doc, err := jsonfile.Parse(path, file.Data, syntax)
 		if f.Fail(err); err != nil {
 			doc = jsonfile.New()
 		}
@@ -96,9 +101,12 @@ func (f *files) Lock(paths ...string) { f.locked = append(f.locked, paths...) }
 
 // Confine refuses to write to any of these paths if it leads outside the project, or into .git.
 // A repository that was cloned can hold a link to anywhere.
-func (j *Job) Confine(paths ...string) {
+func (j *Job) Confine(paths ...string) { j.ConfineTo(j.Dirs.Project, paths...) }
+
+// ConfineTo is Confine for a host that keeps its files in another folder of the project.
+func (j *Job) ConfineTo(root string, paths ...string) {
 	j.guard(paths, func(target string) error {
-		_, err := config.Confine(j.Dirs.Project, target)
+		_, err := config.Confine(root, target)
 		return err
 	})
 }

@@ -7,7 +7,8 @@ import (
 	"sessionhealth/internal/plumbing/jsonfile"
 )
 
-// The hosts lay their hooks out alike: hooks → event → groups → hooks → handler.
+// The hosts lay their hooks out alike: hooks → event → groups → hooks → handler. A file that states
+// its version has its handlers in place of the groups.
 type hookGroup struct {
 	Hooks []Handler `json:"hooks"`
 }
@@ -17,6 +18,9 @@ type Handler struct {
 	Type    string   `json:"type"`
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitempty"`
+	// PowerShell replaces Command on Windows, and Matcher names the tools that the hook is for.
+	PowerShell string `json:"powershell,omitempty"`
+	Matcher    string `json:"matcher,omitempty"`
 	// Timeout is in seconds. It is only a backstop for the hook's own limit.
 	Timeout int  `json:"timeout"`
 	Async   bool `json:"async,omitempty"`
@@ -28,6 +32,8 @@ type Handler struct {
 type Hook struct {
 	Event   string
 	Handler Handler
+	// Ungrouped is set for a file that states its version.
+	Ungrouped bool
 }
 
 // handlerProgram returns the program of a handler that is ours.
@@ -41,11 +47,16 @@ func (m *Machine) handlerProgram(handler jsonfile.Node) (string, bool) {
 
 // OurHandlers returns our handlers for an event, from the whole of a file that registers hooks.
 func (m *Machine) OurHandlers(file jsonfile.Node, event string) []jsonfile.Node {
-	return slices.DeleteFunc(handlersOf(file.Get("hooks", event)), m.isForeign)
+	return slices.DeleteFunc(handlersOf(file, event), m.isForeign)
 }
 
-func handlersOf(groups jsonfile.Node) (handlers []jsonfile.Node) {
-	for _, group := range groups.Elements() {
+func isUngrouped(file jsonfile.Node) bool { return file.Get("version").Exists() }
+
+func handlersOf(file jsonfile.Node, event string) (handlers []jsonfile.Node) {
+	for _, group := range file.Get("hooks", event).Elements() {
+		if isUngrouped(file) {
+			handlers = append(handlers, group)
+		}
 		handlers = append(handlers, group.Get("hooks").Elements()...)
 	}
 	return handlers
@@ -64,9 +75,13 @@ func (j *Job) SetHooks(e *JSONEdit, events []Hook) (changed bool) {
 		if !ok {
 			return false
 		}
-		if ours := slices.DeleteFunc(handlersOf(groups), j.isForeign); len(ours) != 1 || !holds(ours[0], event.Handler) {
+		if ours := j.OurHandlers(e.Get(), event.Event); len(ours) != 1 || !holds(ours[0], event.Handler) {
 			j.dropHandlers(groups)
-			groups.Append(hookGroup{[]Handler{event.Handler}})
+			if event.Ungrouped {
+				groups.Append(event.Handler)
+			} else {
+				groups.Append(hookGroup{[]Handler{event.Handler}})
+			}
 			changed = true
 		}
 	}
@@ -85,6 +100,10 @@ func (j *Job) SetHooks(e *JSONEdit, events []Hook) (changed bool) {
 // dropHandlers removes our handlers from an event's groups, and the groups that held nothing else.
 func (j *Job) dropHandlers(groups jsonfile.Node) (dropped bool) {
 	groups.DeleteElements(func(group jsonfile.Node) bool {
+		if !j.isForeign(group) {
+			dropped = true
+			return true
+		}
 		handlers := group.Get("hooks")
 		before := len(handlers.Elements())
 		handlers.DeleteElements(func(handler jsonfile.Node) bool { return !j.isForeign(handler) })

@@ -14,6 +14,8 @@ type Options struct {
 	DryRun bool
 	// SecondOpinion, if set, turns that on or off in the person's own settings.
 	SecondOpinion *bool
+	// SharesServer is set if another host uses the same entry for the server, so that it must stay.
+	SharesServer bool
 	// StopSeconds is the least timeout that the Stop hook needs.
 	StopSeconds int
 	// Ask puts a yes-or-no question to the person. It is nil if there is nobody to ask.

@@ -64,6 +64,15 @@ func (e *JSONEdit) Set(value any, keys ...string) {
 	}
 }
 
+// SetServer registers our server at keys. It keeps what the person added to the entry, such as `env` or `--allow`.
+func (e *JSONEdit) SetServer(program string, keys ...string) {
+	e.Set("stdio", append(keys, "type")...)
+	e.Set(program, append(keys, "command")...)
+	if !ListHas(e.Get(keys...).Get("args"), "serve") {
+		e.Set([]string{"serve"}, append(keys, "args")...)
+	}
+}
+
 // holds reports whether a node is the value, however it is laid out.
 func holds(n jsonfile.Node, value any) bool {
 	want, _ := json.Marshal(value)

@@ -86,7 +86,7 @@ func (m *Machine) ReadHooks(r *Registration, path string) (root jsonfile.Node) {
 		r.Since = info.ModTime()
 	}
 	for _, event := range root.Get("hooks").Members() {
-		for _, handler := range handlersOf(event.Node) {
+		for _, handler := range handlersOf(root, event.Key) {
 			if program, ours := m.handlerProgram(handler); ours {
 				r.Hooks[event.Key] = program
 			} else if strings.Contains(handler.Get("command").Text(), "-session-health.sh") && !slices.Contains(r.Originals, path) {

@@ -46,6 +46,10 @@ type About struct {
 	Trust string
 	// OpinionCaveat says what a person should know before they turn the second opinion on.
 	OpinionCaveat string
+	// NeedsCommand is set if the host's client cannot be asked for a second opinion.
+	NeedsCommand bool
+	// ProjectServers is the file that holds a project's servers, if other hosts may read it too.
+	ProjectServers string
 	// HomeVariable moves the host's own folder. ProjectVariable, if the host has one, stands
 	// for the project's folder in a command.
 	HomeVariable, ProjectVariable string

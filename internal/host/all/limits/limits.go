@@ -7,12 +7,16 @@ import (
 	"sessionhealth/internal/event"
 	claude "sessionhealth/internal/host/claude/limits"
 	codex "sessionhealth/internal/host/codex/limits"
+	copilot "sessionhealth/internal/host/copilot/limits"
 )
 
 // Of returns the limits of the model's host, or else of the default host.
 func Of(model event.Model, settings *config.Host) event.Limits {
-	if model.Host == "codex" {
+	switch model.Host {
+	case "codex":
 		return codex.Of(settings)
+	case "copilot":
+		return copilot.Of()
 	}
 	return claude.Of(model, settings)
 }

@@ -24,7 +24,7 @@ func (host) Install(j *files.Job) {
 	if j.Scope == files.ScopeProject && j.Position().AtTop() {
 		j.SetHooks(j.Open(p.private), list) // only this file reaches sub-folders and worktrees
 	}
-	setServer(j.Open(p.servers), p.serverKeys, program)
+	j.Open(p.servers).SetServer(program, p.serverKeys...)
 	j.Open(p.private).Include(permissionRule, "permissions", "allow")
 	if j.Scope == files.ScopeProject {
 		j.Open(p.private).Exclude(name, "disabledMcpjsonServers")
@@ -32,6 +32,9 @@ func (host) Install(j *files.Job) {
 	}
 	if j.Statusline {
 		setStatusLine(j, p, program)
+	} else {
+		j.RefreshStatusLine(j.Open(p.settings), program)
+		j.RefreshStatusLine(j.Open(p.private), program)
 	}
 	if text, _ := j.Text(p.command); text == "" || strings.Contains(text, commandMark) {
 		j.Put(p.command, []byte(strings.ReplaceAll(commandText, "PROGRAM", files.Quote(program))+"\n"+commandMark+"\n"))
@@ -44,34 +47,27 @@ func (host) Install(j *files.Job) {
 	j.Next("Start a new Claude Code session to load it.")
 }
 
-// setServer keeps what the person added to the entry, such as `env` or `--allow`.
-func setServer(e *files.JSONEdit, keys []string, program string) {
-	e.Set("stdio", append(keys, "type")...)
-	e.Set(program, append(keys, "command")...)
-	if !files.ListHas(e.Get(keys...).Get("args"), "serve") {
-		e.Set([]string{"serve"}, append(keys, "args")...)
-	}
-}
-
 func (host) Uninstall(j *files.Job) {
 	p := placesOf(j.Machine, j.Scope)
 	lock(j, p)
 	j.KeepApart(p.inProject(j.Scope), placesOf(j.Machine, files.ScopeUser).all())
-	j.Open(p.servers).Remove(p.serverKeys...)
-	removeStatusLine(j, j.Open(p.settings))
+	if !j.SharesServer {
+		j.Open(p.servers).Remove(p.serverKeys...)
+	}
+	j.RemoveStatusLine(j.Open(p.settings))
 	if j.Scope == files.ScopeProject {
 		j.SetHooks(j.Open(p.settings), nil)
 		j.Open(p.private).Exclude(name, "enabledMcpjsonServers")
 	}
 	// The project's two scopes share the private file and the command.
 	other, shares := map[string]string{files.ScopeProject: files.ScopeLocal, files.ScopeLocal: files.ScopeProject}[j.Scope]
-	if shares && readScope(j.Machine, other).Server != "" {
+	if r := readScope(j.Machine, other); shares && r.Server != "" && len(r.Hooks) > 0 {
 		leaveHooksFor(j, other, p)
 		j.Note("It is still installed in %s scope.", other)
 		return
 	}
 	j.SetHooks(j.Open(p.private), nil)
-	removeStatusLine(j, j.Open(p.private))
+	j.RemoveStatusLine(j.Open(p.private))
 	j.Open(p.private).Exclude(permissionRule, "permissions", "allow")
 	if text, _ := j.Text(p.command); strings.Contains(text, commandMark) {
 		j.Put(p.command, nil)

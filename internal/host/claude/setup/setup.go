@@ -26,6 +26,7 @@ func (host) About() files.About {
 		HooksFix:        "restart Claude Code, trust the project, and look for them under /hooks",
 		HomeVariable:    "CLAUDE_CONFIG_DIR",
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
+		ProjectServers:  ".mcp.json",
 		Folders:         []string{".claude", "commands"},
 		Private:         []string{".claude/settings.local.json"},
 	}

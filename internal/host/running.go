@@ -1,4 +1,4 @@
-package claude
+package host
 
 import (
 	"errors"
@@ -9,9 +9,9 @@ import (
 	"syscall"
 )
 
-// running reports whether a client's process is still there. On Linux, the time at which it
+// Running reports whether a client's process is still there. On Linux, the time at which it
 // started tells it from a later process with the same id.
-func running(pid int, started string) bool {
+func Running(pid int, started string) bool {
 	if pid <= 0 {
 		return false
 	}

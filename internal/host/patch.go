@@ -1,16 +1,16 @@
-package codex
+package host
 
 import (
 	"strings"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/host"
 	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 )
 
-func describePatch(c *event.Call, patch string) {
-	c.Action, c.Changes = event.ActionWrite, hunks(patch)
+// DescribePatch says what a call does, given a patch in the form that OpenAI's models write.
+func DescribePatch(c *event.Call, patch string) {
+	c.Action, c.Changes = event.ActionWrite, Hunks(patch)
 	for line := range strings.Lines(patch) {
 		if strs.HasAnyPrefix(line, "*** Update File: ", "*** Add File: ", "*** Delete File: ") {
 			_, file, _ := strings.Cut(line, ": ")
@@ -21,12 +21,12 @@ func describePatch(c *event.Call, patch string) {
 		}
 	}
 	if len(c.Paths) > 0 {
-		c.Label = untrusted.Path(c.Paths[0], host.LabelLimit)
+		c.Label = untrusted.Path(c.Paths[0], LabelLimit)
 	}
 }
 
-// hunks returns the text before and after each part of a patch.
-func hunks(patch string) (changes []event.Change) {
+// Hunks returns the text before and after each part of a patch.
+func Hunks(patch string) (changes []event.Change) {
 	var before, after strings.Builder
 	end := func() {
 		if before.String() != after.String() {
