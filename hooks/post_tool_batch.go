@@ -10,5 +10,8 @@ import (
 // postToolBatch also answers PostToolUse, on a host that has nothing better: that event
 // does not fire for a failed edit.
 var postToolBatch = handler{answer: watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
+	if brief := w.OwedBrief(); brief != "" {
+		return host.Answer{Agent: brief}
+	}
 	return fromAlerts(w.Alerts(detect.MidTurn))
 })}

@@ -88,6 +88,9 @@ func (r *run) answer(stdin io.Reader) []byte {
 		return nil
 	}
 	m := monitor.New(in.Cwd, r.getenv)
+	if h, ok := hosts.Named(in.Host).(host.Completer); ok && !h.CompleteHook(m.Env(), &in) {
+		return nil
+	}
 	if in.Occasion == event.TurnEnds {
 		r.awaitOpinion(m, &in)
 	}

@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"cmp"
+
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
@@ -8,7 +10,7 @@ import (
 )
 
 var userPromptSubmit = handler{answer: watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
-	if brief := w.CorrectedBrief(); brief != "" {
+	if brief := cmp.Or(w.CorrectedBrief(), w.OwedBrief()); brief != "" {
 		return host.Answer{Agent: brief}
 	}
 	return fromAlerts(w.Alerts(detect.AtPrompt), w.SettingsNotice(), w.OpinionNotice())

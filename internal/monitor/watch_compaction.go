@@ -50,7 +50,13 @@ func (m *Monitor) NoteSummary(session, summary string) error {
 }
 
 // AfterCompaction returns the brief for the agent: what the summary, if it can be seen, does not quote.
-func (w *Watch) AfterCompaction() (text string) {
+func (w *Watch) AfterCompaction() string {
+	text := w.briefText()
+	w.record(w.s.NoteBrief(len(text), time.Now()))
+	return text
+}
+
+func (w *Watch) briefText() (text string) {
 	ctx := context.Background()
 	if !w.deadline.IsZero() {
 		var cancel context.CancelFunc
@@ -72,7 +78,6 @@ func (w *Watch) AfterCompaction() (text string) {
 		}
 		text = brief.ForAgent(b, origin+useRecall, w.m.whereTheRestIs(w.s.key()), briefLimit)
 	}
-	w.record(w.s.NoteBrief(len(text), time.Now()))
 	return text
 }
 

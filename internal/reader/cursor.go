@@ -42,7 +42,7 @@ func (c *Cursor) advance(f *File, d *jsonl.Batch[record], emit func(*event.Event
 		if f.startsOwnFile(offset) {
 			c.SessionID = "" // a fork's is not its base's
 		}
-		if !c.admit(r) {
+		if f.narrow(r); !c.admit(r) {
 			continue
 		}
 		if r.Ordered {

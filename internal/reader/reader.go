@@ -17,6 +17,7 @@ import (
 type File struct {
 	lines *jsonl.File
 	*past
+	agent string
 }
 
 // Open opens a transcript of any host. If it continues other files, they are read as its start.
@@ -25,7 +26,7 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{lines, joinBases(lines, path)}, nil
+	return &File{lines: lines, past: joinBases(lines, path)}, nil
 }
 
 // Close closes the file.

@@ -69,7 +69,14 @@ func (f Finder) Resolve(ctx context.Context, q Query) (Ref, error) {
 			return Ref{TranscriptPath: path, ResolvedBy: "request"}, nil
 		}
 	}
-	if client, found := hosts.Unsupported(f.Env.Getenv, q.Client); found {
+	if h, known := hosts.OfClient(q.Client); known {
+		if e, found := h.Current(f.Env); found {
+			return Ref{ID: e.ID, TranscriptPath: e.Path, ResolvedBy: "host", MayBeNew: true}, nil
+		}
+		return Ref{}, problem.New("the session of %s that started this server was not found in %s", h.Title(), h.Home(f.Env)).
+			WithHint("name it as the session; `session-health sessions` lists them")
+	}
+	if client, found := hosts.Unsupported(q.Client); found {
 		return Ref{}, problem.New("%s is not supported: session-health reads only sessions of %s", client, hosts.Titles()).
 			WithHint("to look at one of those from here, name it as the session; `session-health sessions` lists them")
 	}

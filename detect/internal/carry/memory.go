@@ -182,9 +182,11 @@ func (m *memory) noteSuccess(c *track.Call, e *event.Event) {
 		m.adopt(m.Proposed)
 		m.Proposed = nil
 	case event.ActionUpdateTask:
-		if c.Task != nil && e.Result != nil {
-			c.Task.ID = cmp.Or(c.Task.ID, untrusted.Line(e.Result.TaskID, 20))
-			m.updateTask(*c.Task)
+		for _, task := range c.Tasks {
+			if e.Result != nil {
+				task.ID = cmp.Or(task.ID, untrusted.Line(e.Result.TaskID, 20))
+				m.updateTask(task)
+			}
 		}
 	}
 	m.Committed = m.Committed || c.Is(event.TraitCommit)

@@ -23,9 +23,9 @@ type Call struct {
 	Input  uint32
 	// Family is what the call is about: its file if it edits one, or else its kind of command.
 	Family uint32
-	// Paths and Task wait here for the result.
+	// Paths and Tasks wait here for the result.
 	Paths []string
-	Task  *event.Task
+	Tasks []event.Task
 	// PlanFile is set for a call to the file in which the host keeps a plan.
 	PlanFile bool
 	// Time is when it was made, in Unix seconds, or 0 if only a hook has told of it.

@@ -59,8 +59,9 @@ func (t *Tracker) FoldCall(e *event.Event) (isNew bool) {
 		c.Family = fileID(c.Paths[0])
 	}
 	if given.Action == event.ActionUpdateTask {
-		update := given.Tasks[0]
-		c.Task = &event.Task{ID: untrusted.Line(update.ID, 20), Title: untrusted.Line(update.Title, wording.TaskLimit), Done: update.Done}
+		for _, update := range bounded.Last(given.Tasks, wording.MaxTasks) {
+			c.Tasks = append(c.Tasks, event.Task{ID: untrusted.Line(update.ID, 20), Title: untrusted.Line(update.Title, wording.TaskLimit), Done: update.Done})
+		}
 	}
 	for _, o := range t.observers {
 		o.CallStarted(&c, e)
@@ -98,7 +99,7 @@ func (t *Tracker) addCall(c Call) *Call {
 func (t *Tracker) closeCalls() {
 	for i := range t.Calls {
 		if c := &t.Calls[i]; c.Open() {
-			c.Outcome, c.Paths, c.Task = event.OutcomeBlocked, nil, nil
+			c.Outcome, c.Paths, c.Tasks = event.OutcomeBlocked, nil, nil
 		}
 	}
 }

@@ -116,5 +116,5 @@ func (t *Tracker) recordResult(c *Call, a Result, tests []string, e *event.Event
 	for _, o := range t.observers {
 		o.CallEnded(c, tests, e)
 	}
-	c.Paths, c.Task = nil, nil
+	c.Paths, c.Tasks = nil, nil
 }
