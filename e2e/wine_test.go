@@ -3,11 +3,13 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -108,12 +110,35 @@ func TestWindowsUnderWine(t *testing.T) {
 	w.wantAll(w.exe(program, "recall", "Größe"), "Fix the Größe column")
 	w.wantCount(w.exe(program, "doctor"), "fault ", 0)
 
+	w.getALateSecondOpinion(program, s)
 	w.upgradeWhileAServerRuns(program)
 
 	w.exe(program, "uninstall", "--scope", "user")
 	if got := w.read(w.config("settings.json")); got != settings {
 		t.Errorf("uninstall left %q", got)
 	}
+}
+
+// getALateSecondOpinion lets the model answer only after the Stop hook has exited and closed its output.
+func (w *windows) getALateSecondOpinion(program string, s *story.Story) {
+	model := w.build("./testdata/slowmodel", "my model/model.exe")
+	desk := filepath.Dir(model)
+	w.write(w.config("session-health.json"), fmt.Sprintf(`{"second_opinion":{"enabled":true,"wait_seconds":1,"command":[%q,%q]}}`, w.named(model), w.named(desk)))
+	transcript := w.session(s.Prompt("Now widen the Straße column.").Edit("table.go", "x").Say("I changed the width."))
+	w.wantCount(w.fire("Stop", transcript, `,"prompt_id":"p3"`), "second", 0)
+
+	w.write(filepath.Join(desk, "answer"), `{"concern":85,"kind":"off-request","say":"Es wurde die Größe geändert, nicht die Straße."}`+"\r\n")
+	for range 100 {
+		if strings.Contains(w.exe(program, "findings"), "second-opinion") {
+			break
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
+	w.wantAll(gjson.Get(w.read(filepath.Join(desk, "question")), "prompt").Str, "Now widen the Straße column.")
+	next := gjson.Parse(w.fire("UserPromptSubmit", transcript, `,"prompt_id":"p4","prompt":"go on"`))
+	w.wantAll(next.Get("systemMessage").Str, "nicht die Straße")
+	w.wantAll(next.Get("hookSpecificOutput.additionalContext").Str, "nicht die Straße")
+	w.must(os.Remove(w.config("session-health.json")))
 }
 
 // upgradeWhileAServerRuns installs from npm twice. Windows does not let a running program be replaced.

@@ -33,6 +33,9 @@ if [ "${1-}" != hook ]; then
   exit 1
 fi
 
+# Under Copilot CLI, the binary itself knows which of its registrations does the work.
+[ -n "${COPILOT_PROJECT_DIR-}" ] && [ -n "$binary" ] && exec "$binary" hook
+
 # Where `session-health install` has registered the hooks too, those do the work.
 # The main checkout's settings.local.json also applies in its sub-folders and worktrees.
 project=${CLAUDE_PROJECT_DIR:-.}
