@@ -82,8 +82,12 @@ func (w *windows) fire(event, transcript, more string) string {
 	input := strings.NewReplacer(
 		transcript, strings.ReplaceAll(w.named(transcript), `\`, `\\`), w.project, `C:\\my app`,
 	).Replace(w.input(event, transcript, more))
-	cmd.Stdin = strings.NewReader(input)
-	return w.succeed(cmd)
+	// Wine gives every process its parent's standard error, whatever Windows would. So that is
+	// no pipe here, and only the output is waited for.
+	var output strings.Builder
+	cmd.Stdin, cmd.Stdout = strings.NewReader(input), &output
+	w.must(cmd.Run())
+	return output.String()
 }
 
 func TestWindowsUnderWine(t *testing.T) {
@@ -128,7 +132,7 @@ func (w *windows) getALateSecondOpinion(program string, s *story.Story) {
 	w.wantCount(w.fire("Stop", transcript, `,"prompt_id":"p3"`), "second", 0)
 
 	w.write(filepath.Join(desk, "answer"), `{"concern":85,"kind":"off-request","say":"Es wurde die Größe geändert, nicht die Straße."}`+"\r\n")
-	for range 100 {
+	for range 40 {
 		if strings.Contains(w.exe(program, "findings"), "second-opinion") {
 			break
 		}
