@@ -60,7 +60,7 @@ func newRoot() *cobra.Command {
 	group("Across sessions:", insightsCommand(), sessionsCommand(), watchCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
 	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand(), notifyCommand())
 	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
-	root.AddCommand(consultCommand())
+	root.AddCommand(consultCommand(), modCommand())
 	explainArguments(root.Commands())
 	return root
 }
