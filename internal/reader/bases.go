@@ -19,7 +19,11 @@ type past struct {
 	// reverted are the ends of the session's earlier files, which were taken back.
 	reverted []span
 	missing  bool
+	paths    []string
 }
+
+// Paths returns the transcript's own file, and then those that it continues.
+func (f *File) Paths() []string { return f.paths }
 
 // MissesBase reports whether the transcript continues a file that cannot be read.
 func (f *File) MissesBase() bool { return f.missing }
@@ -28,11 +32,11 @@ func (p *past) startsOwnFile(offset int64) bool { return offset > 0 && offset ==
 
 // joinBases puts the files that a transcript continues in front of it.
 func joinBases(lines *jsonl.File, path string) *past {
-	p := &past{}
+	p := &past{paths: []string{path}}
 	forked := false
 	base, found := baseOf(lines, path)
-	for seen := []string{path}; found; {
-		if len(seen) > maxBases || slices.Contains(seen, base.Path) {
+	for found {
+		if len(p.paths) > maxBases || slices.Contains(p.paths, base.Path) {
 			p.missing = true
 			break
 		}
@@ -56,7 +60,7 @@ func joinBases(lines *jsonl.File, path string) *past {
 			p.reverted = append(p.reverted, span{end, size})
 		}
 		p.ownStart += size
-		seen = append(seen, base.Path)
+		p.paths = append(p.paths, base.Path)
 		base, found = baseOf(before, base.Path)
 		lines.Prepend(before, size)
 	}

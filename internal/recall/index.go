@@ -13,16 +13,19 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"sessionhealth/internal/plumbing/packed"
 	"sessionhealth/internal/plumbing/textfile"
 )
 
 // format changes whenever the tables do. An index of another format is built again.
-const format = 1
+const format = 2
 
-// The passages and their words share an id: see passageID.
+// The passages and their words share an id: see passageID. A row of unerased says that words were
+// deleted and are still in the file.
 const schema = `
 CREATE TABLE sessions (number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, place BLOB);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, line INTEGER NOT NULL, time INTEGER NOT NULL, call TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE unerased (session INTEGER);
 CREATE VIRTUAL TABLE words USING fts5(text, content='', contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2');`
 
 // The index is disposable, so a write need not wait for the disk. Deleted text is overwritten.
@@ -50,21 +53,28 @@ var errDamaged = errors.New("the index is damaged or of another format")
 
 type index struct{ db *sql.DB }
 
-// openIndex opens the index in a folder that exists, and makes it if there is none.
-func openIndex(ctx context.Context, path string) (*index, error) {
+// using runs work on the index in a folder that exists, and makes the index if there is none. It
+// must be the caller's turn.
+func using(ctx context.Context, path string, work func(*index) error) error {
 	// SQLite would make the file readable by everyone. Its journal takes the mode of this file.
 	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := f.Close(); err != nil {
-		return nil, err
+		return err
 	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: pragmas}
-	db, err := sql.Open("sqlite", source.String())
+	return open(ctx, path, "rw", work)
+}
+
+// open runs work on the index, in SQLite's mode "rw" or "ro".
+func open(ctx context.Context, path, mode string, work func(*index) error) error {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: pragmas + "&mode=" + mode}
+	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
-		return nil, err
+		return err
 	}
+	defer db.Close()
 	db.SetMaxOpenConns(1)
 	var found int
 	err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found)
@@ -74,18 +84,21 @@ func openIndex(ctx context.Context, path string) (*index, error) {
 		err = errDamaged
 	}
 	if err != nil {
-		return nil, errors.Join(err, db.Close())
+		return err
 	}
-	return &index{db}, nil
+	return work(&index{db})
 }
 
 // damaged reports whether building the index again would cure an error. A plain SQL error counts,
-// since our statements are fixed and fail only on tables that are not ours.
+// since our statements are fixed and fail only on tables that are not ours. So does "readonly", since
+// the file was opened for writing first, and then only a spoiled header can make it so.
 func damaged(err error) bool {
 	const primaryCode = 0xff
 	if failure, found := errors.AsType[*sqlite.Error](err); found {
-		code := failure.Code() & primaryCode
-		return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR || code == sqlite3.SQLITE_CONSTRAINT
+		switch failure.Code() & primaryCode {
+		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_READONLY:
+			return true
+		}
 	}
 	return errors.Is(err, errDamaged)
 }
@@ -112,52 +125,33 @@ func (x *index) write(work func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-// clearSession deletes the passages of a session.
-func clearSession(tx *sql.Tx, session int64) error {
-	first, last := newID(session, 0, 0), newID(session+1, 0, 0)-1
-	if _, err := tx.Exec("DELETE FROM words WHERE rowid BETWEEN ? AND ?", first, last); err != nil {
-		return err
-	}
-	_, err := tx.Exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", first, last)
-	return err
-}
-
-// forgetDeleted removes every session whose transcript is gone.
-func (x *index) forgetDeleted(ctx context.Context) error {
-	gone, err := x.deleted(ctx)
-	if len(gone) == 0 || err != nil {
-		return err
-	}
-	return x.write(func(tx *sql.Tx) error {
-		for _, session := range gone {
-			if err := clearSession(tx, session); err != nil {
-				return err
-			}
-			if _, err := tx.Exec("DELETE FROM sessions WHERE number = ?", session); err != nil {
-				return err
-			}
-		}
-		// FTS5 only marks a row as deleted. Its words leave the file when the segments are merged.
-		_, err := tx.Exec("INSERT INTO words (words) VALUES ('optimize')")
-		return err
-	})
-}
-
-func (x *index) deleted(ctx context.Context) (gone []int64, err error) {
-	rows, err := x.db.QueryContext(ctx, "SELECT number, path FROM sessions")
+// sessions returns the indexed sessions that meet a condition. One whose place cannot be read has
+// an empty one, which is never intact.
+func (x *index) sessions(ctx context.Context, condition string, args ...any) (sessions []*indexedSession, err error) {
+	rows, err := x.db.QueryContext(ctx, "SELECT number, path, place FROM sessions "+condition, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var session int64
-		var path string
-		if err := rows.Scan(&session, &path); err != nil {
+		s := &indexedSession{}
+		if err := rows.Scan(&s.number, &s.Path, &s.saved); err != nil {
 			return nil, errors.Join(errDamaged, err)
 		}
-		if _, err := os.Stat(path); textfile.Missing(err) {
-			gone = append(gone, session)
+		if packed.Unmarshal(s.saved, &s.place) != nil {
+			s.place = place{}
 		}
+		sessions = append(sessions, s)
 	}
-	return gone, rows.Err()
+	return sessions, rows.Err()
+}
+
+// session returns what the index holds of a transcript. Its number is 0 if that is nothing.
+func (x *index) session(ctx context.Context, t Transcript) (*indexedSession, error) {
+	found, err := x.sessions(ctx, "WHERE path = ?", t.Path)
+	if len(found) == 0 {
+		return &indexedSession{Transcript: t}, err
+	}
+	found[0].ID = t.ID
+	return found[0], err
 }

@@ -32,6 +32,7 @@ const (
 	byFailure
 	byFile
 	bySummary
+	byLead
 )
 
 func (a author) String() string {
@@ -42,6 +43,8 @@ func (a author) String() string {
 		return "agent"
 	case bySubagent:
 		return "subagent"
+	case byLead:
+		return "lead"
 	case bySummary:
 		return "summary"
 	}
@@ -75,6 +78,9 @@ func (open *openCalls) statements(e *event.Event) []statement {
 	case event.KindText:
 		return []statement{{author: byAgent, text: e.Text}}
 	case event.KindNotification:
+		if e.Lead {
+			return []statement{{author: byLead, text: e.Text}}
+		}
 		return []statement{{author: bySubagent, text: e.Text}}
 	case event.KindInjected:
 		switch {

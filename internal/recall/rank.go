@@ -31,7 +31,7 @@ const (
 // hold most of a session's words and can be read again, and the agent already has the summary.
 func (a author) weight() float64 {
 	switch a {
-	case byPerson:
+	case byPerson, byLead:
 		return 1.5
 	case byAgent:
 		return 1

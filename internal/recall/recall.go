@@ -1,9 +1,11 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"sessionhealth/internal/plumbing/problem"
@@ -34,7 +36,7 @@ type Result struct {
 	Line      int    `json:"line"`
 	// Time is empty if the transcript gives none.
 	Time string `json:"time"`
-	// Source is who wrote the text: "person", "agent", "subagent", "tool" or "summary".
+	// Source is who wrote the text: "person", "agent", "subagent", "lead", "tool" or "summary".
 	Source string `json:"source"`
 	// Call is the tool call that the text is the input or the output of.
 	Call string `json:"call,omitempty"`
@@ -47,70 +49,139 @@ type Found struct {
 	Results []Result
 	// Unfinished counts the transcripts that there was no time to index in full.
 	Unfinished int
+	// Busy is set if another process kept the index, so that the results are from what it held already.
+	Busy bool
 	// Unreadable says why each transcript that was left out could not be read.
 	Unreadable []error
 }
 
-// In brings the index at path up to date, and searches it. An index that is damaged is built
-// again. The caller must keep other processes away from the file meanwhile.
+// In brings the index at path up to date, and searches it. An index that is damaged is built again.
+// Searches take turns, so that a long first read holds no other up.
 func (s *Search) In(ctx context.Context, path string) (Found, error) {
-	found, err := s.attempt(ctx, path)
-	if damaged(err) {
-		if err = removeIndex(path); err == nil {
-			found, err = s.attempt(ctx, path)
-		}
+	r := &run{Search: s, current: map[string]bool{}}
+	indexing := ctx
+	if s.Patience > 0 {
+		var cancel context.CancelFunc
+		indexing, cancel = context.WithTimeout(ctx, s.Patience)
+		defer cancel()
+	}
+	err, rebuilt := errTurnOver, false
+	for errors.Is(err, errTurnOver) {
+		err = inTurn(ctx, path, turnWait, func() error {
+			err := using(ctx, path, func(x *index) error { return r.takeTurn(ctx, indexing, x) })
+			if damaged(err) && !rebuilt {
+				r, rebuilt = &run{Search: s, current: map[string]bool{}}, true
+				return cmp.Or(removeIndex(path), errTurnOver)
+			}
+			return err
+		})
+	}
+	if errors.Is(err, errBusy) {
+		// The other process may be in the middle of a write, and then there is nothing to answer from.
+		r.Results, r.Busy = []Result{}, true
+		_ = open(ctx, path, "ro", func(x *index) error {
+			_, err := r.answer(ctx, x)
+			return err
+		})
+		return r.Found, ctx.Err()
 	}
 	if err != nil && ctx.Err() == nil {
 		err = problem.New("the search index %s: %w", path, err).WithHint("make its folder writable, or free space on its disk; the index can be deleted at any time")
 	}
-	return found, err
+	return r.Found, err
 }
 
-func (s *Search) attempt(ctx context.Context, path string) (found Found, err error) {
-	x, err := openIndex(ctx, path)
-	if err != nil {
-		return found, err
-	}
-	defer x.db.Close()
-	if err := x.forgetDeleted(ctx); err != nil {
-		return found, err
-	}
-	sessions, err := s.update(ctx, x, &found)
-	if err != nil {
-		return found, err
-	}
-	found.Results, err = x.search(ctx, s.Query, s.Limit, sessions)
-	return found, err
+// A run is how far a search has got.
+type run struct {
+	*Search
+	Found
+	// next is the index of the transcript to go on with.
+	next int
+	// current has the paths of the transcripts whose every byte was compared with the index.
+	current map[string]bool
 }
 
-// update indexes the transcripts, and notes in found those that it could not.
-func (s *Search) update(ctx context.Context, x *index, found *Found) (sessions []*indexedSession, err error) {
-	if s.Patience > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.Patience)
-		defer cancel()
-	}
-	for _, t := range s.Transcripts {
-		file, err := reader.Open(t.Path)
-		if textfile.Missing(err) {
-			continue // a new session has no file until its first prompt
-		} else if err != nil {
-			found.Unreadable = append(found.Unreadable, err)
-			continue
+// takeTurn goes on with the indexing and, if that ends in this turn, answers.
+func (r *run) takeTurn(ctx, indexing context.Context, x *index) error {
+	for turnEnds := time.Now().Add(turnLength); r.next < len(r.Transcripts); r.next++ {
+		if time.Now().After(turnEnds) {
+			return errTurnOver
 		}
-		session, err := x.update(ctx, t, file, s.Progress)
-		file.Close()
-		switch {
-		case session == nil:
-			return nil, err
-		case errors.Is(err, context.Canceled):
-			return nil, err
-		case errors.Is(err, context.DeadlineExceeded):
-			found.Unfinished++
-		case err != nil:
-			found.Unreadable = append(found.Unreadable, fmt.Errorf("reading %s: %w", t.Path, err))
+		if err := r.update(ctx, indexing, x, turnEnds); err != nil {
+			return err
 		}
-		sessions = append(sessions, session)
 	}
-	return sessions, nil
+	stale, err := r.answer(ctx, x)
+	if err != nil {
+		return err
+	}
+	gone, err := x.deleted(ctx)
+	if err != nil {
+		return err
+	}
+	return x.forget(append(stale, gone...))
+}
+
+// update indexes the next transcript, and notes in the answer if it could not.
+func (r *run) update(ctx, indexing context.Context, x *index, turnEnds time.Time) error {
+	t := r.Transcripts[r.next]
+	// It is opened for each turn, since another search may have indexed what was appended meanwhile.
+	file, err := reader.Open(t.Path)
+	if err != nil {
+		if !textfile.Missing(err) { // a new session has no file until its first prompt
+			r.Unreadable = append(r.Unreadable, err)
+		}
+		return nil
+	}
+	defer file.Close()
+	session, err := x.session(ctx, t)
+	if err != nil {
+		return err
+	}
+	// The rest of a project may be gigabytes, so there a file's size and time have to do.
+	trusting := r.next > 0 || r.current[t.Path]
+	stopped, err := (&writer{session: session, file: file, turnEnds: turnEnds, progress: r.Progress}).update(indexing, x, trusting)
+	r.current[t.Path] = r.next == 0 && indexing.Err() == nil
+	switch {
+	case err != nil || errors.Is(stopped, errTurnOver) || errors.Is(stopped, context.Canceled):
+		return cmp.Or(err, stopped)
+	case errors.Is(stopped, context.DeadlineExceeded):
+		r.Unfinished++
+	case stopped != nil:
+		r.Unreadable = append(r.Unreadable, fmt.Errorf("reading %s: %w", t.Path, stopped))
+	}
+	return nil
+}
+
+// answer searches what the index holds. It quotes no session that it has not compared with its
+// files, and returns those that turned out stale.
+func (r *run) answer(ctx context.Context, x *index) (stale []*indexedSession, err error) {
+	var sessions []*indexedSession
+	for _, t := range r.Transcripts {
+		if s, err := x.session(ctx, t); err != nil {
+			return nil, err
+		} else if s.number != 0 {
+			sessions = append(sessions, s)
+		}
+	}
+	for {
+		results, err := x.search(ctx, r.Query, r.Limit, sessions)
+		if err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(sessions, func(s *indexedSession) bool {
+			if r.current[s.Path] || !slices.ContainsFunc(results, func(quoted Result) bool { return quoted.SessionID == s.ID }) {
+				return false
+			}
+			r.current[s.Path] = s.stands(ctx)
+			return !r.current[s.Path]
+		})
+		if i < 0 {
+			r.Results = results
+			return stale, nil
+		}
+		stale = append(stale, sessions[i])
+		sessions = slices.Delete(sessions, i, i+1)
+		r.Unfinished = max(r.Unfinished, len(stale))
+	}
 }

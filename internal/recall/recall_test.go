@@ -39,6 +39,12 @@ func (s shelf) write(name string, told *story.Story) recall.Transcript {
 	return recall.Transcript{ID: name, Path: path}
 }
 
+func (s shelf) append(to recall.Transcript, line string) {
+	data, err := os.ReadFile(to.Path)
+	s.must(err)
+	s.must(os.WriteFile(to.Path, append(data, line+"\n"...), 0o600))
+}
+
 func (s shelf) find(query string, in ...recall.Transcript) []recall.Result {
 	s.Helper()
 	found, err := (&recall.Search{Query: query, Limit: 5, Transcripts: in}).In(s.Context(), s.index())
@@ -58,6 +64,12 @@ func (s shelf) wantNothing(query string, in ...recall.Transcript) {
 	if got := s.find(query, in...); len(got) > 0 {
 		s.Errorf("%q gives %+v, want nothing", query, got)
 	}
+}
+
+func (s shelf) replace(path, old, text string) {
+	data, err := os.ReadFile(path)
+	s.must(err)
+	s.must(os.WriteFile(path, bytes.ReplaceAll(data, []byte(old), []byte(text)), 0o600))
 }
 
 func (s shelf) holds(text string) bool {
@@ -112,10 +124,10 @@ func TestOnlyNewBytesAreRead(t *testing.T) {
 	s, told := newShelf(t), story.New().Prompt("start").Say(strings.Repeat("filler ", 1000)).Say("The first animal is a zebra.").Say(strings.Repeat("filler ", 1000))
 	file := s.write("a", told)
 	s.wantFirst("zebra", "agent", "zebra", file)
-	// A change in the middle would show if the file were read again.
-	s.must(os.WriteFile(file.Path, bytes.Replace(told.Say("The second is an okapi.").Transcript(), []byte("zebra"), []byte("tiger"), 1), 0o600))
-	s.wantFirst("okapi", "agent", "okapi", file)
-	s.wantNothing("tiger", file)
+	// A change to the index would be undone if the file were read again.
+	s.replace(s.index(), "first animal", "other animal")
+	s.wantFirst("okapi", "agent", "okapi", s.write("a", told.Say("The second is an okapi.")))
+	s.wantFirst("zebra", "agent", "other animal", file)
 
 	file = s.write("a", story.New().Prompt("Another file has taken its place."))
 	s.wantNothing("zebra okapi", file)
@@ -168,6 +180,65 @@ func TestADamagedIndexIsBuiltAgain(t *testing.T) {
 			s.wantFirst("zebra", "person", "zebra", file)
 		})
 	}
+}
+
+func TestNoByteOfTheHeaderSpoilsASearch(t *testing.T) {
+	s := newShelf(t)
+	file := s.write("a", story.New().Prompt("the zebra"))
+	s.find("zebra", file)
+	sound, err := os.ReadFile(s.index())
+	s.must(err)
+	for i := range 100 {
+		damaged := bytes.Clone(sound)
+		damaged[i] ^= 0x7f
+		s.must(os.WriteFile(s.index(), damaged, 0o600))
+		s.wantFirst("okapi", "person", "okapi", s.write("b", story.New().Prompt("the okapi")), file)
+	}
+}
+
+func TestALongVowelEndsAJapaneseWord(t *testing.T) {
+	s := newShelf(t)
+	file := s.write("a", story.New().Prompt("ユーザーIDを表示して").Say("ｻｰﾊﾞｰURL"))
+	s.wantFirst("ID", "person", "ユーザーID", file)
+	s.wantFirst("ユーザー", "person", "ユーザーID", file)
+	s.wantFirst("url", "agent", "URL", file)
+}
+
+func preview(path string) string {
+	return "<persisted-output>\nOutput too large (57.5KB). Full output saved to: " + path + "\n\nPreview (first 2KB):\nrow 0 moved\n...\n</persisted-output>"
+}
+
+func TestASavedOutputIsSearchedWhole(t *testing.T) {
+	s := newShelf(t)
+	folder := filepath.Join(s.dir, "a", "tool-results")
+	s.must(os.MkdirAll(folder, 0o700))
+	rows := strings.Repeat("row moved\n", 5000)
+	s.must(os.WriteFile(filepath.Join(folder, "b1.txt"), []byte(rows+"quarantined: invoice 7731 by Xk9mQ2v7p"), 0o600))
+	s.must(os.WriteFile(filepath.Join(folder, "m1.json"), []byte(`[{"type":"text","text":"first\nokapi"}]`), 0o600))
+	private := filepath.Join(s.dir, "private.txt")
+	s.must(os.WriteFile(private, []byte("quagga"), 0o600))
+	_ = os.Symlink(private, filepath.Join(folder, "link.txt")) // Windows may not allow it
+	told := story.New().Prompt("the password is Xk9mQ2v7p").Bash("./move").Returns(preview(`C:\moved since\tool-results\b1.txt`)).
+		Call("mcp__db__query").Returns("Error: result (90,000 characters) exceeds maximum allowed tokens. Output has been saved to /x/m1.json.\nFormat: JSON")
+	for _, path := range []string{private, "../../private.txt", "link.txt", "..", "gone.txt"} {
+		told.Bash("cat page").Returns(preview(path))
+	}
+	file := s.write("a", told)
+	s.wantFirst("quarantined invoice", "tool", "quarantined: invoice 7731 by ***", file)
+	s.wantFirst("okapi", "tool", "first okapi", file)
+	s.wantNothing("quagga", file)
+
+	s.must(os.RemoveAll(folder))
+	if s.wantNothing("quarantined", file); s.holds("uarantin") {
+		t.Error("the index holds a word of the deleted output")
+	}
+}
+
+func TestWithoutItsFileASavedOutputIsSearchedAsFarAsTheTranscriptHasIt(t *testing.T) {
+	s := newShelf(t)
+	file := s.write("a", story.New().Prompt("start"))
+	s.append(file, fmt.Sprintf(`{"type":"user","uuid":"r","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":%q}]},"toolUseResult":{"stdout":"row 0 moved\nzebra"}}`, preview("b1.txt")))
+	s.wantFirst("zebra", "tool", "zebra", file)
 }
 
 func TestARareWordIsFoundAmongCommonOnes(t *testing.T) {

@@ -1,9 +1,11 @@
 package recall
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/packed"
@@ -19,6 +21,8 @@ type place struct {
 	Cursor      reader.Cursor
 	Open        openCalls
 	Secrets     event.Secrets
+	// Files are the transcript and those that it continues, and Outputs what the host saved apart.
+	Files, Outputs []source
 	// Passages counts those of the session, and Compacted those before its last compaction.
 	Passages, Compacted int
 }
@@ -28,59 +32,63 @@ type indexedSession struct {
 	Transcript
 	number int64
 	place
+	// saved is the place as the index has it.
+	saved []byte
 }
 
-// update adds what is new in a transcript. If ctx ends first, what was read is kept, and
-// the session is returned with ctx's error.
-func (x *index) update(ctx context.Context, t Transcript, file *reader.File, progress func(done, total int64)) (*indexedSession, error) {
-	s := &indexedSession{Transcript: t}
-	var saved []byte
-	err := x.db.QueryRow("SELECT number, place FROM sessions WHERE path = ?", t.Path).Scan(&s.number, &saved)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return nil, err
-	}
-	current := packed.Unmarshal(saved, &s.place) == nil && s.Build == version.String() && s.Fingerprint == file.Fingerprint(s.Cursor.Offset)
-	if current && s.Cursor.Offset == file.Size() {
-		return s, nil
-	}
-	var stopped error
-	err = x.write(func(tx *sql.Tx) (err error) {
-		w := &writer{tx: tx, session: s}
-		if !current {
-			err = w.restart()
-		}
-		if err != nil {
-			return err
-		}
-		stopped = w.read(ctx, file, progress)
-		if w.err != nil {
-			return w.err
-		}
-		s.Fingerprint = file.Fingerprint(s.Cursor.Offset)
-		if saved, err = packed.Marshal(&s.place); err == nil {
-			_, err = tx.Exec("UPDATE sessions SET place = ? WHERE number = ?", saved, s.number)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s, stopped
-}
-
-// A writer adds one session's passages, within a transaction.
+// A writer adds one session's passages.
 type writer struct {
+	session *indexedSession
+	file    *reader.File
+	// turnEnds is when to stop, at the next place from which the read can go on.
+	turnEnds time.Time
+	progress func(done, total int64)
+
 	tx                   *sql.Tx
-	session              *indexedSession
 	addPassage, addWords *sql.Stmt
 	// err is the first failure to write, after which nothing more is written.
 	err error
 }
 
+// update adds what is new in the transcript. stopped says why it was not read to its end, if it was
+// not; what was read is then kept. trusting is as for a source's refresh.
+func (w *writer) update(ctx context.Context, x *index, trusting bool) (stopped, err error) {
+	s := w.session
+	intact := s.intact(w.file, trusting)
+	if intact && s.Cursor.Offset == w.file.Size() {
+		return nil, x.write(s.save)
+	} else if ctx.Err() != nil {
+		return ctx.Err(), nil
+	}
+	err = x.write(func(tx *sql.Tx) error {
+		if w.tx = tx; !intact {
+			s.Files = sourcesOf(w.file.Paths()...)
+			w.err = w.restart()
+		}
+		if w.err == nil {
+			stopped = w.read(ctx)
+		}
+		if w.err != nil {
+			return w.err
+		}
+		s.Fingerprint = w.file.Fingerprint(s.Cursor.Offset)
+		return s.save(tx)
+	})
+	return stopped, err
+}
+
+func (s *indexedSession) save(tx *sql.Tx) error {
+	saved, err := packed.Marshal(&s.place)
+	if err == nil && !bytes.Equal(saved, s.saved) {
+		_, err = tx.Exec("UPDATE sessions SET place = ? WHERE number = ?", saved, s.number)
+	}
+	return err
+}
+
 // restart empties the session, or makes it if it is new.
 func (w *writer) restart() error {
 	s := w.session
-	s.place = place{Build: version.String()}
+	s.place = place{Build: version.String(), Files: s.Files}
 	if s.number == 0 {
 		return w.tx.QueryRow("INSERT INTO sessions (path) VALUES (?) RETURNING number", s.Path).Scan(&s.number)
 	}
@@ -88,22 +96,28 @@ func (w *writer) restart() error {
 }
 
 // read returns why the transcript was not read to its end, if it was not.
-func (w *writer) read(ctx context.Context, file *reader.File, progress func(done, total int64)) error {
+func (w *writer) read(ctx context.Context) error {
 	if w.addPassage, w.err = w.tx.Prepare("INSERT INTO passages VALUES (?, ?, ?, ?, ?)"); w.err != nil {
 		return nil
 	}
 	if w.addWords, w.err = w.tx.Prepare("INSERT INTO words (rowid, text) VALUES (?, ?)"); w.err != nil {
 		return nil
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	cursor := &w.session.Cursor
-	reported := cursor.Offset
-	return file.Read(ctx, cursor, func(e *event.Event) {
-		if progress != nil && cursor.Offset != reported {
-			reported = cursor.Offset
-			progress(reported, file.Size())
+	err := w.file.Read(ctx, cursor, reader.Reporting(cursor, func(offset int64) {
+		if w.progress != nil {
+			w.progress(offset, w.file.Size())
 		}
-		w.add(e)
-	})
+		if time.Now().After(w.turnEnds) {
+			stop(errTurnOver)
+		}
+	}, w.add))
+	if err != nil && errors.Is(context.Cause(ctx), errTurnOver) {
+		return errTurnOver
+	}
+	return err
 }
 
 func (w *writer) add(e *event.Event) {
@@ -118,7 +132,7 @@ func (w *writer) add(e *event.Event) {
 	if !e.Time.IsZero() {
 		seconds = e.Time.Unix()
 	}
-	for _, said := range s.Open.statements(s.Secrets.Fold(e)) {
+	for _, said := range s.Open.statements(s.Secrets.Fold(s.withSavedOutput(e))) {
 		// The start of a command's output is also found by the command, which often says what it is.
 		title := ""
 		if said.author == byTool || said.author == byFailure {

@@ -19,7 +19,7 @@ const (
 )
 
 // Sweep deletes the caches of transcripts that are gone or long unused, and the temporary
-// files of writers that were killed. It works once a day.
+// files of writers that were killed. It works once a day, and starts SweepIndex then.
 func (s *Store) Sweep(now time.Time) {
 	stamp := filepath.Join(s.Dirs.State, "swept")
 	if info, err := os.Stat(stamp); err == nil && now.Sub(info.ModTime()).Abs() < day {
@@ -28,6 +28,9 @@ func (s *Store) Sweep(now time.Time) {
 	caches := pathsIn(s.cacheDir())
 	if len(caches) == 0 || touch(stamp, now) != nil {
 		return
+	}
+	if _, err := os.Stat(filepath.Join(s.Dirs.State, indexName)); err == nil && SweepIndex != nil {
+		SweepIndex()
 	}
 	within(sweepBudget, caches, func(path string) {
 		if info, err := os.Lstat(path); err == nil {
@@ -38,7 +41,7 @@ func (s *Store) Sweep(now time.Time) {
 	})
 	clearIn := func(dir string) { clearTemporary(dir, now.Add(-tempLife)) }
 	for _, dir := range []string{
-		s.cacheDir(), s.Dirs.Notes, filepath.Join(s.Dirs.State, "receipts"),
+		s.cacheDir(), s.Dirs.Notes, filepath.Join(s.Dirs.State, "receipts"), filepath.Join(s.Dirs.State, "bin"),
 		s.Dirs.Home, s.Dirs.Claude, s.Dirs.Codex, s.Dirs.Project, filepath.Join(s.Dirs.Project, ".claude"),
 	} {
 		clearIn(dir)

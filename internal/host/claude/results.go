@@ -25,7 +25,7 @@ func decodeResult(id, text string, images int, outcome event.Outcome) event.Even
 	if outcome == event.OutcomeBlocked {
 		e.Result.Refuser = refuser(e.Text)
 	}
-	e.Result.Words = wordsIn(e.Text, e.Result.Refuser)
+	e.Result.Words, e.Result.Saved = wordsIn(e.Text, e.Result.Refuser), savedOutput(e.Text)
 	return e
 }
 
