@@ -19,7 +19,7 @@ const (
 	gap           = " […] "
 )
 
-// latestRequest returns the index of the last thing that the person asked for, or -1.
+// latestRequest returns the index of the last thing that the agent was asked for, or -1.
 func latestRequest(sayings []detect.Saying) int {
 	last := -1
 	for i, s := range sayings {
@@ -34,7 +34,7 @@ func latestRequest(sayings []detect.Saying) int {
 func (m *Material) wordEntries(sayings []detect.Saying, known summary, limit int) (entries []entry) {
 	latest, lastLong := latestRequest(sayings), -1
 	for i, s := range sayings {
-		if i != latest && len(s.Text) > longBrief {
+		if i != latest && len(s.Text) > longBrief && !s.IsCommandText() {
 			lastLong = i
 		}
 	}
@@ -54,6 +54,12 @@ func (m *Material) wordEntries(sayings []detect.Saying, known summary, limit int
 			room := usualSaying
 			most := longestSaying
 			switch {
+			case s.IsCommandText() && s.Settled:
+				most = usualSaying
+			case s.IsCommandText():
+				room = longBrief
+			case s.IsLeads() && (i == 0 || i == lastLong): // an assignment stands until the member is shut down
+				room, most = longBrief, limit
 			case i > latest: // it amends the request in force
 				room = longestSaying
 			case s.Settled:

@@ -47,14 +47,16 @@ func (m *Monitor) Checkpoint(ctx context.Context, q Query, request CheckpointReq
 	if err != nil {
 		return nil, err
 	}
-	name := checkpoint.CleanName(request.Name)
+	secrets := s.State.Secrets()
+	given = given.Hide(secrets)
+	name := checkpoint.CleanName(secrets.Hide(request.Name))
 	c, path, err := m.save(s, given, name, checkpoint.ReasonAsked)
 	if c != nil && err != nil {
 		return nil, fmt.Errorf("reground has the checkpoint, but not every file was written: %w", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("the checkpoint was not saved: %w", err)
 	}
-	s.warn(request.Masked(notes.FactLimit))
+	s.warn(request.Masked(notes.FactLimit, secrets))
 	b := &c.Brief
 	r := &CheckpointResult{
 		Path: path, NotesPath: m.Store.NotesFile(s.key()), Name: name, Envelope: s.Envelope,
@@ -76,7 +78,7 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 	}
 	defer unlock()
 	ref, now := &s.Envelope.Session, time.Now()
-	derived := s.Brief()
+	derived := s.Brief().Hide(s.State.Secrets())
 	originsErr := m.noteOrigins(s, &derived, &given)
 	notesErr := m.Store.AddFacts(s.key(), append(derived.Facts, given.Facts...))
 	if notesErr == nil {

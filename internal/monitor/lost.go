@@ -25,6 +25,7 @@ func (m *Monitor) Lost(ctx context.Context, q Query) (*RegroundResult, error) {
 	}
 	then := &session{Session: detect.Session{State: detect.NewState(&m.Settings.Thresholds), Settings: &m.Settings}, Envelope: s.Envelope}
 	record := detect.NewRecord(&m.Settings.Thresholds)
+	record.Conceal(s.State.Secrets())
 	ref, at := s.Envelope.Session, reader.Cursor{}
 	fold := func(e *event.Event) {
 		if line > 0 && e.Source != event.SourceSummary {

@@ -3,6 +3,7 @@ package monitor
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/brief"
@@ -29,8 +30,8 @@ func (m *Monitor) materialWith(s *session, given detect.Brief) *brief.Material {
 	s.warn(err)
 	origins, err := m.Store.Origins(s.key())
 	s.warn(err)
-	derived := s.Brief()
-	given = origins.Standing(s.Session, &derived, given)
+	derived := s.Brief().Hide(s.State.Secrets())
+	given = origins.Standing(s.Session, &derived, given).Hide(s.State.Secrets())
 	b := &brief.Material{Brief: checkpoint.Merge(derived, given), Given: given, Unchecked: s.Unchecked(), Project: m.Settings.Dirs.Project}
 	if s.cursor.Branch != "HEAD" {
 		b.Brief.Branch = s.cursor.Branch
@@ -42,28 +43,47 @@ func (m *Monitor) materialWith(s *session, given detect.Brief) *brief.Material {
 // first, the brief has only the record of the transcript's end, or none: a record of its start
 // would give old requests as the latest.
 func (m *Monitor) addRecord(ctx context.Context, s *session, b *brief.Material) error {
-	// The end is about two contexts' worth. A shorter transcript is read in a fraction of a hook's time.
+	// The end is about two contexts' worth. A transcript that is not long is read in a fraction of a hook's time.
 	const end, long = 8 << 20, 32 << 20
-	starts := []int64{0}
-	if _, hurried := ctx.Deadline(); hurried && s.cursor.Offset > long {
-		starts = []int64{s.cursor.Offset - end, 0}
+	var record *detect.Record
+	restart := func() {
+		record = detect.NewRecord(&m.Settings.Thresholds)
+		record.Conceal(s.State.Secrets())
 	}
-	for _, start := range starts {
-		ref, cursor, record := s.Envelope.Session, reader.Cursor{Offset: start}, detect.NewRecord(&m.Settings.Thresholds)
-		err := m.sources().Read(&ref, &cursor, func(file *reader.File) error {
-			return file.Follow(ctx, &cursor, m.reporting(file, &cursor, func(e *event.Event) {
-				if e.Kind == event.KindRestart {
-					record = detect.NewRecord(&m.Settings.Thresholds)
-				}
-				record.Fold(e, cursor.Cwd)
-			}))
-		})
-		if err != nil {
-			return err
+	ref, cursor := s.Envelope.Session, reader.Cursor{Known: s.cursor.Known}
+	fold := func(e *event.Event) {
+		if e.Kind == event.KindRestart {
+			restart()
 		}
-		b.Kept = record.Kept()
+		record.Fold(e, cursor.Cwd)
 	}
-	return nil
+	return m.sources().Read(&ref, &cursor, func(file *reader.File) error {
+		if _, hurried := ctx.Deadline(); hurried && s.cursor.Offset > long {
+			// This takes little of the time that a hook keeps for its answer, so it may end a moment late.
+			late, cancel := context.WithTimeout(context.WithoutCancel(ctx), 250*time.Millisecond)
+			defer cancel()
+			restart()
+			_, err := file.Tail(late, s.cursor, end, func(e *event.Event) {
+				if e.Call != nil {
+					cursor.Cwd = e.Call.Dir
+				}
+				fold(e)
+			})
+			if err == nil {
+				b.Kept, b.OnlyEnd, cursor.Cwd = record.Kept(), true, ""
+			}
+		}
+		read := file.Follow
+		if s.cursor.Branches.Rewound { // Follow would read up to the rewind, and then all over again
+			read = file.Read
+		}
+		restart()
+		err := read(ctx, &cursor, m.reporting(file, &cursor, fold))
+		if err == nil {
+			b.Kept, b.OnlyEnd = record.Kept(), false
+		}
+		return err
+	})
 }
 
 func (m *Monitor) whereTheRestIs(key string) string {

@@ -84,7 +84,7 @@ func (m *Monitor) Reground(ctx context.Context, q Query, name string) (*Reground
 // has them. If its transcript has gone, its checkpoint is all there is.
 func (m *Monitor) addClearedRecord(ctx context.Context, s *session, r *RegroundResult) {
 	if cleared, _ := m.Store.Predecessor(s.key()); cleared.SessionID != "" && cleared.SessionID == r.adopted {
-		before := &session{Envelope: Envelope{Session: Ref{ID: cleared.SessionID, TranscriptPath: cleared.TranscriptPath}}}
+		before := &session{Session: detect.Session{State: detect.NewState(&m.Settings.Thresholds)}, Envelope: Envelope{Session: Ref{ID: cleared.SessionID, TranscriptPath: cleared.TranscriptPath}}}
 		_ = m.addRecord(ctx, before, r.material)
 	}
 }

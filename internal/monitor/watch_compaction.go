@@ -44,9 +44,15 @@ func (w *Watch) BeforeCompaction() (instructions, blocked string) {
 }
 
 // NoteSummary keeps a summary that the host has shown to a hook before it writes it to the transcript.
-func (m *Monitor) NoteSummary(session, summary string) error {
+func (m *Monitor) NoteSummary(ctx context.Context, in *event.HookInput) error {
 	m.Store.LockWait = hookLockWait
-	return m.Store.LeaveSummary(session, untrusted.Text(summary))
+	ref := refOf(in)
+	ref.AgentID = ""
+	s, err := m.fold(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return m.Store.LeaveSummary(in.SessionID, s.State.Secrets().Mask(in.Summary).String())
 }
 
 // AfterCompaction returns the brief for the agent: what the summary, if it can be seen, does not quote.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/untrusted"
 )
 
 // Brief is what an agent needs to carry on with a session's work. Every entry is one line.
@@ -41,6 +42,18 @@ func (s Session) Brief() Brief {
 	}
 	for _, f := range m.Faults {
 		b.Unresolved = append(b.Unresolved, f.Text)
+	}
+	return b
+}
+
+// Hide returns the brief without the known secrets. An entry may be older than the event that gave one away.
+func (b Brief) Hide(secrets *untrusted.Known) Brief {
+	b.Goal = secrets.Hide(b.Goal)
+	for _, list := range []*[]string{&b.Requests, &b.Facts, &b.Decisions, &b.Pending, &b.Context, &b.Unresolved} {
+		*list = slices.Clone(*list)
+		for i, entry := range *list {
+			(*list)[i] = secrets.Hide(entry)
+		}
 	}
 	return b
 }

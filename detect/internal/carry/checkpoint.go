@@ -15,7 +15,7 @@ import (
 // Fresh reports whether the session has no work of its own yet, as just after /clear.
 func (s Session) Fresh() bool {
 	st := s.History
-	return st.Totals.Prompts <= 2 && st.Totals.Calls < track.EpisodeGap && s.Context.Compactions == 0 && len(s.Work.Memory.Files)+len(s.Work.Memory.Decisions) == 0
+	return !s.Work.Memory.IsMember() && st.Totals.Prompts <= 2 && st.Totals.Calls < track.EpisodeGap && s.Context.Compactions == 0 && len(s.Work.Memory.Files)+len(s.Work.Memory.Decisions) == 0
 }
 
 // Why a checkpoint is saved, besides a context level.

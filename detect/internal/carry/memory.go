@@ -27,8 +27,8 @@ const (
 	fileBudget = 3000
 )
 
-// memory is what a compaction must not lose. Only the person, the agent, its subagents
-// and an approved plan write to it. A file, a web page or a command's output never does.
+// memory is what a compaction must not lose. Only the person, the agent, its subagents, its
+// team's lead and an approved plan write to it. A file, a web page or a command's output never does.
 type memory struct {
 	Goal string
 	// Requests are the latest things that the person asked for.
@@ -125,8 +125,10 @@ func (m *memory) noteCommand(text string) {
 	}
 }
 
-func (m *memory) noteRequest(text string) {
-	if request := bothEnds(text); m.Goal == "" {
+func (m *memory) noteRequest(text string) { m.addRequest(bothEnds(text)) }
+
+func (m *memory) addRequest(request string) {
+	if m.Goal == "" {
 		m.Goal = request
 	} else if request != m.Goal {
 		m.Requests = bounded.Last(addNew(m.Requests, request), maxRequests)

@@ -53,7 +53,11 @@ func (w *Work) Fold(e *event.Event) {
 	case event.KindCommand:
 		w.Memory.noteCommand(e.Text)
 	case event.KindNotification:
-		w.Memory.noteReport(e.Text)
+		if e.Lead {
+			w.Memory.noteAssignment(e.Text)
+		} else {
+			w.Memory.noteReport(e.Text)
+		}
 	case event.KindCompaction:
 		w.Progress.leaveBoundary()
 	}

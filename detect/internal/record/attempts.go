@@ -38,6 +38,8 @@ type Command struct {
 type Attempt struct {
 	// Call is the command, or else the tool and what it was used on.
 	Call string
+	// Name is how the saved state's unresolved work refers to it.
+	Name string
 	// Folder is where the shell stood, if the call was a command.
 	Folder  string
 	Shell   bool
@@ -88,8 +90,8 @@ type attempt struct {
 type attempts struct {
 	commands []command
 	failures []*attempt
-	// slips names the latest calls that failed and were no checks.
-	slips []string
+	// failedCommands names the latest calls that failed and were no checks.
+	failedCommands []string
 	// lastChange is the last call that changed a file by any means, and lastEdit by an edit.
 	lastChange, lastEdit int
 	// unexplained is the failure that the agent's next message is about.
@@ -119,7 +121,7 @@ func (a *attempts) note(r run) {
 	// A wrong guess at a path, or an edit that missed, teaches nothing that lasts.
 	failed := (c.Outcome == event.OutcomeError || c.Succeeded() && misused) && !c.Reads() && !c.Edits()
 	if failed && !c.Is(event.TraitCheck) {
-		a.slips = bounded.Push(a.slips, c.Name(), track.EpisodeGap)
+		a.failedCommands = bounded.Push(a.failedCommands, c.Name(), track.EpisodeGap)
 	}
 	switch {
 	case r.explained:
@@ -127,7 +129,7 @@ func (a *attempts) note(r run) {
 	case failed || r.refuser != 0:
 		f := &attempt{key: key, family: family, traits: c.Traits, seq: c.Seq}
 		f.Attempt = Attempt{
-			Call: cmp.Or(text, c.Name()), Folder: r.folder, Shell: text != "",
+			Call: cmp.Or(text, c.Name()), Name: c.Name(), Folder: r.folder, Shell: text != "",
 			Check: c.Is(event.TraitCheck) && r.refuser == 0, Refuser: r.refuser,
 		}
 		if r.refuser != event.RefusedByPerson {

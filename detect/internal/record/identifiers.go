@@ -34,6 +34,8 @@ const (
 	// GivenLink is a URL from the person, and OwnLink one that the agent wrote or made.
 	GivenLink
 	OwnLink
+	// LeadsLink is a URL from the lead of the agent's team.
+	LeadsLink
 )
 
 // An Identifier is a name that cannot be guessed again.
@@ -64,6 +66,8 @@ func (id Identifier) String() string {
 		return strings.TrimSpace("Commit " + id.Name + " " + id.Detail)
 	case Branch:
 		return "Made with " + id.Detail
+	case LeadsLink:
+		return "Link from the lead: " + id.Name
 	case GivenLink:
 		return "Link from the user: " + id.Name
 	}

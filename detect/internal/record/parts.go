@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/wording"
 )
@@ -29,6 +30,8 @@ const (
 	// Step is a step of a plan that is not ticked off, or a heading.
 	Step
 	Prose
+	// Detail is code or a table in an assignment, where it says what to run and which files are whose.
+	Detail
 	// Filler is code, a table, a log, or a step that is done.
 	Filler
 )
@@ -49,6 +52,10 @@ func partsOf(text string, s saying) (parts []Part) {
 		heading := wording.IsHeading(line) || !listed && len(line) < 60 && strings.HasSuffix(strings.TrimRight(line, "*"), ":")
 		rank := Prose
 		switch {
+		case line == event.PasteStart || line == event.PasteEnd:
+			rank = Frame
+		case (s.channel == Assigned || s.channel == FromLead) && !isFence && (fenced || line[0] == '|' || !listed && raw[0] == ' '):
+			rank = Detail
 		case fenced || isFence || line[0] == '|' || !strings.ContainsFunc(line, isLetterOrDigit) || !slices.Contains(typed, raw) && !listed && !heading && wording.LooksPasted(raw):
 			rank = Filler
 		case strs.HasAnyPrefix(strings.ToLower(item), "[x]", "✅", "~~"):
@@ -66,7 +73,13 @@ func partsOf(text string, s saying) (parts []Part) {
 		}
 		parts = append(parts, sentenceParts(line, rank)...)
 	}
-	if len(parts) > 0 {
+	if s.channel == CommandText { // its prose is the same at every use, and says little
+		for i := range parts {
+			if parts[i].Rank == Prose {
+				parts[i].Rank = Filler
+			}
+		}
+	} else if len(parts) > 0 {
 		frame(parts, s.channel == Approved)
 	}
 	return parts
@@ -81,12 +94,12 @@ func sentenceParts(line string, rank Rank) (parts []Part) {
 	for line != "" {
 		end := len(line)
 		for _, stop := range []string{". ", "? ", "! ", "。", "？", "！"} {
-			if i := strings.Index(line[min(shortest, end):end], stop); i >= 0 && rank != Filler {
+			if i := strings.Index(line[min(shortest, end):end], stop); i >= 0 && rank < Detail {
 				end = shortest + i + len(stop)
 			}
 		}
 		part := Part{strings.TrimSpace(line[:end]), rank}
-		if rank != Filler && wording.SoundsBinding(wording.Unquoted(part.Text)) {
+		if rank < Detail && wording.SoundsBinding(wording.Unquoted(part.Text)) {
 			part.Rank = Rule
 		}
 		parts, line = append(parts, part), line[end:]

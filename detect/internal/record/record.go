@@ -30,14 +30,14 @@ type Kept struct {
 	Summary      string
 	SummaryIsNew bool
 
-	removed, slips []string
+	removed, failedCommands []string
 }
 
-// IsSlip reports whether an entry of the saved state's unresolved work is only a command that
+// IsOnlyFailedCommand reports whether an entry of the saved state's unresolved work is only a command that
 // failed. That leaves nothing broken, and is among the attempts if it teaches anything.
-func (k *Kept) IsSlip(unresolved string) bool {
+func (k *Kept) IsOnlyFailedCommand(unresolved string) bool {
 	name, bare := strings.CutSuffix(unresolved, " failed")
-	return bare && slices.Contains(k.slips, name)
+	return bare && slices.Contains(k.failedCommands, name)
 }
 
 // Gone reports whether a file was in a worktree that has been removed.
@@ -86,6 +86,11 @@ func (r *Record) Fold(e *event.Event, folder string) {
 		r.attempts.unexplained = nil
 	case event.KindCommand:
 		r.words.noteCommand(e)
+	case event.KindNotification:
+		if e.Lead {
+			r.words.noteLead(e.Text)
+			r.identifiers.noteLinks(e.Text, LeadsLink)
+		}
 	case event.KindText:
 		r.summaryIsNew = false
 		r.words.noteReply(e.Text)
@@ -103,8 +108,8 @@ func (r *Record) Fold(e *event.Event, folder string) {
 	case event.KindInjected:
 		if e.Source == event.SourceSummary {
 			r.summary, r.summaryIsNew = strings.Clone(e.Text), true
-		} else if e.Call != nil {
-			r.words.add(saying{channel: Ran, text: e.Call.Command})
+		} else {
+			r.words.noteInjected(e)
 		}
 	}
 }
@@ -113,7 +118,7 @@ func (r *Record) Fold(e *event.Event, folder string) {
 func (r *Record) Kept() *Kept {
 	return &Kept{
 		Sayings: r.words.sayings(), Worked: r.attempts.worked(), Failed: r.attempts.failed(), Identifiers: r.identifiers.list(),
-		Start: r.start, Folder: r.folder, Summary: r.summary, SummaryIsNew: r.summaryIsNew, removed: r.removed, slips: r.attempts.slips,
+		Start: r.start, Folder: r.folder, Summary: r.summary, SummaryIsNew: r.summaryIsNew, removed: r.removed, failedCommands: r.attempts.failedCommands,
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 	planLife = 3
 )
 
-// Channel is the way in which the person said something.
+// Channel is the way in which something was said to the agent.
 type Channel uint8
 
 // The channels.
@@ -36,9 +36,15 @@ const (
 	Approved
 	// Ran is a shell command that the person ran themselves.
 	Ran
+	// Assigned is a message from the lead of the agent's team. It is FromLead in a session that the
+	// person opened, where it only adds to their requests.
+	Assigned
+	FromLead
+	// CommandText is what a slash command stands for. It follows the command.
+	CommandText
 )
 
-// A Saying is one thing that the person said, word for word but on one line.
+// A Saying is one thing that the agent was told, word for word but on one line.
 type Saying struct {
 	Channel Channel
 	Text    string
@@ -48,25 +54,37 @@ type Saying struct {
 	Parts []Part
 	// Routine is set for a go-ahead or a chore, and Binding if it seems to hold a rule.
 	Routine, Binding bool
-	// Settled is set for a plan that the work has moved on from.
+	// Settled is set for a plan or a command's text that the work has moved on from.
 	Settled bool
 	// Lifted is set if it holds a rule that the person took back later.
 	Lifted bool
 }
 
 // IsRequest reports whether the saying set the agent to work. What is typed in mid-turn only adds to that.
-func (s *Saying) IsRequest() bool { return s.Channel == Typed || s.IsPlan() }
+func (s *Saying) IsRequest() bool { return s.Channel == Typed || s.Channel == Assigned || s.IsPlan() }
+
+// IsLeads reports whether the saying comes from the lead of a team.
+func (s *Saying) IsLeads() bool { return s.Channel == Assigned || s.Channel == FromLead }
+
+// IsCommandText reports whether the saying is the text of a slash command.
+func (s *Saying) IsCommandText() bool { return s.Channel == CommandText }
 
 // IsPlan reports whether the saying is a plan that the person approved.
 func (s *Saying) IsPlan() bool { return s.Channel == Approved }
 
-// How says in what way the person said it, unless it was a plain prompt.
+// How says in what way it was said, unless it was a plain prompt.
 func (s *Saying) How() string {
 	switch {
 	case s.Channel == MidTurn:
 		return "typed while you worked"
 	case s.Channel == Refused:
 		return "refusing " + s.About
+	case s.IsLeads():
+		return "from your team's lead, not the user"
+	case s.IsCommandText() && s.Settled:
+		return "rules from the text of " + s.About + ", only for that earlier command's work"
+	case s.IsCommandText():
+		return "rules and steps from the text of " + s.About
 	case s.Settled:
 		return "an earlier plan that they approved, probably carried out"
 	case s.Channel == Approved:
@@ -94,6 +112,8 @@ func (s *saying) routine() bool {
 	switch {
 	case s.channel == Ran:
 		return shell.IsChore(s.text)
+	case s.channel == Assigned || s.channel == FromLead:
+		return wording.IsRoutine(s.text) && !wording.Declines(s.text)
 	case s.channel > MidTurn || wording.Declines(s.text) && (s.about != "" || strings.Contains(s.text, " ")):
 		return false
 	}
@@ -102,8 +122,11 @@ func (s *saying) routine() bool {
 
 type words struct {
 	said []saying
-	// command is a slash command, which is a request only if the agent goes on to act on it.
-	command *saying
+	// command is a slash command, which is a request only if the agent goes on to act on it. The
+	// host may add its text.
+	command, commandText string
+	// member is set if a team's lead spoke before the person did.
+	member bool
 	// question is what the agent asked near the end of its latest message, if anything.
 	question string
 	// committed is set if work was committed since the last plan.
@@ -116,6 +139,9 @@ func (w *words) add(s saying) {
 	}
 	s.binding = s.channel != Ran && wording.SoundsBinding(s.text[:min(len(s.text), 2000)])
 	w.said = slices.DeleteFunc(w.said, func(old saying) bool {
+		if old.channel == CommandText || s.channel == CommandText {
+			return old.channel == s.channel && old.about == s.about
+		}
 		// A long message that a later one starts with was sent before it was finished.
 		return old.text == s.text && old.about == s.about || len(old.text) > shortReply && strings.HasPrefix(s.text, old.text)
 	})
@@ -143,21 +169,45 @@ func (w *words) notePrompt(e *event.Event) {
 		s.about = w.question
 	}
 	w.add(s)
-	w.command, w.question = nil, ""
+	w.command, w.question = "", ""
+}
+
+func (w *words) noteLead(text string) {
+	w.member = w.member || !slices.ContainsFunc(w.said, func(s saying) bool { return !s.routine() })
+	if w.member {
+		w.add(saying{channel: Assigned, text: text})
+	} else {
+		w.add(saying{channel: FromLead, text: text})
+	}
 }
 
 func (w *words) noteCommand(e *event.Event) {
-	if w.command = nil; !strings.HasPrefix(e.Text, "/compact") {
-		w.command = &saying{text: clip(e.Text)}
+	if w.command, w.commandText = "", ""; !strings.HasPrefix(e.Text, "/compact") {
+		w.command = clip(e.Text)
+	}
+}
+
+// noteInjected takes in what the host adds. Only the first thing after a command can be its text:
+// a skill that the agent loads is not the person's choice.
+func (w *words) noteInjected(e *event.Event) {
+	switch {
+	case e.Call != nil:
+		w.add(saying{channel: Ran, text: e.Call.Command})
+	case w.command == "" || w.commandText != "":
+	case e.Source == event.SourceSkill:
+		w.commandText = clip(e.Text)
+	default:
+		w.commandText = " " // the host carried the command out itself
 	}
 }
 
 // noteReply takes in a message of the agent's, or with no text a call.
 func (w *words) noteReply(text string) {
-	if w.command != nil {
-		w.add(*w.command)
+	if name := strings.Fields(w.command); len(name) > 0 {
+		w.add(saying{text: w.command})
+		w.add(saying{channel: CommandText, text: w.commandText, about: untrusted.Identifier(name[0], questionLimit)})
 	}
-	w.command, w.question = nil, ""
+	w.command, w.question = "", ""
 	const end = 600
 	lines := strings.Split(strings.ToValidUTF8(text[max(len(text)-end, 0):], ""), "\n")
 	for _, line := range slices.Backward(lines) {
@@ -197,40 +247,56 @@ func (w *words) settlePlans() {
 	}
 }
 
-func (w *words) sayings() []Saying {
-	list := make([]Saying, len(w.said))
-	var lifting []*wording.Lift // the sentences after this saying that may take a rule back
+func (w *words) sayings() (list []Saying) {
+	// These are the sentences after a saying that may take a rule back. A lead lifts only its own.
+	var byPerson, byLead []*wording.Lift
 	requests := 0
 	for i, s := range slices.Backward(w.said) {
+		if opensSession := i <= 1; s.channel == CommandText && requests >= planLife && !opensSession {
+			continue
+		}
 		text := untrusted.Text(s.text)
-		s.settled = s.channel == Approved && (s.settled || requests >= planLife)
-		list[i] = Saying{
+		s.settled = s.channel == Approved && (s.settled || requests >= planLife) || s.channel == CommandText && requests > 0
+		said := Saying{
 			Channel: s.channel, Text: oneLine(text), About: s.about, Parts: partsOf(text, s),
 			Routine: s.routine(), Binding: s.binding, Settled: s.settled,
 		}
-		if s.channel == Approved || s.channel == Ran {
-			continue
-		}
-		if list[i].IsRequest() && !list[i].Routine {
-			requests++
-		}
-		var own []string
-		for _, line := range wording.TypedLines(text) {
-			own = append(own, wording.Sentences(line)...)
-		}
-		for _, sentence := range own {
-			lifts := func(later *wording.Lift) bool { return later.Lifts(sentence) }
-			if _, isRule := wording.FactIn(sentence); isRule && slices.ContainsFunc(lifting, lifts) {
-				list[i].Lifted = true
+		if s.channel != Approved && s.channel != Ran && s.channel != CommandText {
+			own := typedSentences(text)
+			if said.IsLeads() {
+				said.Lifted, byLead = anyLifted(own, byPerson) || anyLifted(own, byLead), addLifts(byLead, own)
+			} else {
+				said.Lifted, byPerson = anyLifted(own, byPerson), addLifts(byPerson, own)
 			}
+			requests += count(said.IsRequest() && !said.Routine)
 		}
-		for _, sentence := range own {
-			if lift := wording.ReadLift(sentence); lift != nil && len(lifting) < maxSayings {
-				lifting = append(lifting, lift)
-			}
+		list = append(list, said)
+	}
+	slices.Reverse(list)
+	return list
+}
+
+func typedSentences(text string) (sentences []string) {
+	for _, line := range wording.TypedLines(text) {
+		sentences = append(sentences, wording.Sentences(line)...)
+	}
+	return sentences
+}
+
+func anyLifted(sentences []string, lifts []*wording.Lift) bool {
+	return slices.ContainsFunc(sentences, func(sentence string) bool {
+		_, isRule := wording.FactIn(sentence)
+		return isRule && slices.ContainsFunc(lifts, func(later *wording.Lift) bool { return later.Lifts(sentence) })
+	})
+}
+
+func addLifts(lifts []*wording.Lift, sentences []string) []*wording.Lift {
+	for _, sentence := range sentences {
+		if lift := wording.ReadLift(sentence); lift != nil && len(lifts) < maxSayings {
+			lifts = append(lifts, lift)
 		}
 	}
-	return list
+	return lifts
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -18,10 +18,10 @@ func cleanEntry(text string, limit int) string {
 
 // Masked returns a warning if any entry is not kept word for word because it seems to hold a
 // secret. It quotes the first such entry as it is saved.
-func (r *Request) Masked(limit int) error {
+func (r *Request) Masked(limit int, secrets *untrusted.Known) error {
 	var masked []string
 	for _, entry := range slices.Concat(r.Facts, []string{r.Goal}, r.Decisions, r.Pending, r.Context, r.Unresolved) {
-		if clean := cleanEntry(entry, limit); untrusted.Masked(entry, clean) {
+		if clean := secrets.Hide(cleanEntry(entry, limit)); untrusted.Masked(entry, clean) {
 			masked = append(masked, clean)
 		}
 	}

@@ -32,6 +32,10 @@ func userText(raw, origin string) event.Event {
 	case strs.HasAnyPrefix(text, "<teammate-message", "Another Claude session sent", "<ci-monitor-ev", "<agent-message", "<agent-notification>", "<bash-notification>", `{"task_id":`),
 		origin != "" && origin != "human":
 		e.Kind, e.Source = event.KindNotification, "message from another agent"
+		if strings.HasPrefix(text, "<teammate-message") {
+			e.Text = fromTheLead(text)
+			e.Lead = e.Text != ""
+		}
 	case strs.HasAnyPrefix(text, "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>"),
 		text == "" && raw != "":
 		e.Kind, e.Source = event.KindInjected, "command output"
@@ -43,7 +47,32 @@ func userText(raw, origin string) event.Event {
 	default:
 		e.Kind, e.Text, e.Plan = event.KindPrompt, text, strings.HasPrefix(text, planLead)
 	}
+	if e.Kind == event.KindPrompt || e.Kind == event.KindCommand {
+		e.Text = markPastes(e.Text)
+	}
 	return e
+}
+
+// markPastes puts the lines that every host shares in place of this one's tags, both of which have an id.
+func markPastes(text string) string {
+	const longestTag = 40
+	for _, tag := range [][2]string{{"<pasted_content", event.PasteStart}, {"</pasted_content", event.PasteEnd}} {
+		if !strings.Contains(text, tag[0]) {
+			continue
+		}
+		pieces := strings.Split(text, tag[0])
+		for i, piece := range pieces[1:] {
+			attributes, _, closed := strings.Cut(piece[:min(len(piece), longestTag)], ">")
+			if closed && (attributes == "" || attributes[0] == ' ') {
+				pieces[i] = strings.TrimSuffix(pieces[i], "\n")
+				pieces[i+1] = "\n" + tag[1] + "\n" + strings.TrimPrefix(piece[len(attributes)+1:], "\n")
+			} else {
+				pieces[i+1] = tag[0] + piece
+			}
+		}
+		text = strings.TrimSpace(strings.Join(pieces, ""))
+	}
+	return text
 }
 
 // planLead is how the host hands an approved plan to a fresh context.
@@ -58,7 +87,7 @@ func describeShellEscape(e *event.Event, text string) {
 		shell.Describe(e.Call, command)
 	case strings.HasPrefix(text, "<bash-std"):
 		e.Text = strings.TrimSpace(between(text, "bash-stdout") + "\n" + between(text, "bash-stderr"))
-		e.Result = &event.Result{Outcome: event.OutcomeOK, Unflagged: true, Output: event.Hash(e.Text)}
+		e.Result = &event.Result{Outcome: event.OutcomeOK, Unflagged: true, Output: event.Hash(e.Text), Saved: savedOutput(e.Text)}
 	}
 }
 
