@@ -10,9 +10,9 @@ import (
 
 // subagentStop only catches a compaction's summary on its way to the transcript. It never answers,
 // since an answer would make the subagent go on.
-var subagentStop = handler{answer: func(_ context.Context, m *monitor.Monitor, in *event.HookInput) (host.Answer, error) {
+var subagentStop = handler{answer: func(ctx context.Context, m *monitor.Monitor, in *event.HookInput) (host.Answer, error) {
 	if in.Summary == "" || in.SessionID == "" {
 		return host.Answer{}, nil
 	}
-	return host.Answer{}, m.NoteSummary(in.SessionID, in.Summary)
+	return host.Answer{}, m.NoteSummary(ctx, in)
 }}

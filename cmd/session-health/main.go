@@ -14,6 +14,7 @@ import (
 
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/version"
+	"sessionhealth/internal/store"
 )
 
 func main() {
@@ -22,6 +23,7 @@ func main() {
 		debug.SetGCPercent(300)
 		debug.SetMemoryLimit(192 << 20)
 	}
+	store.SweepIndex = sweepInBackground
 	// A hook never gets as far as cobra, which has its own ideas of output and exit status.
 	if isHook(os.Args[1:]) {
 		runHook(os.Args[2:])
@@ -60,7 +62,7 @@ func newRoot() *cobra.Command {
 	group("Across sessions:", insightsCommand(), sessionsCommand(), watchCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
 	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand(), notifyCommand())
 	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
-	root.AddCommand(consultCommand(), modCommand())
+	root.AddCommand(consultCommand(), sweepCommand(), modCommand())
 	explainArguments(root.Commands())
 	return root
 }

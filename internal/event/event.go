@@ -17,7 +17,7 @@ const (
 	// KindCommand is a slash command. Text is the command with its arguments.
 	KindCommand
 	// KindNotification is a message that starts a turn with no person behind it. Text is
-	// set only if it is a subagent's report.
+	// set only if it is a subagent's report, or comes from the Lead.
 	KindNotification
 	// KindInjected is other text that the host put in the conversation. Call is set if it is a
 	// shell command that the person ran, and Result and Text if it is that command's output.
@@ -91,7 +91,7 @@ const (
 	SourceAuto = "auto"
 	// SourceSummary marks the summary that a compaction left, which is in Text.
 	SourceSummary = "compaction summary"
-	// SourceSkill marks the text of a skill or a command, which follows what invoked it.
+	// SourceSkill marks the text of a skill or a command, which follows what invoked it. It is in Text.
 	SourceSkill = "skill or command text"
 	// SourceLimit marks a failure that a usage limit caused.
 	SourceLimit = "usage limit"
@@ -123,6 +123,8 @@ type Event struct {
 	Client string
 	// Plan is set for a prompt with which the host hands an approved plan to a fresh context.
 	Plan bool
+	// Lead is set for a notification in which the lead of an agent team tells this member what to do.
+	Lead bool
 	// Inherited is set for the history that a fork has from another session, which paid for it.
 	Inherited bool
 

@@ -39,6 +39,8 @@ type Result struct {
 	Refuser Refuser
 	// Words is set if the result holds words of the person's own.
 	Words *Words
+	// Saved is set if the output is only a preview of one that the host saved.
+	Saved *Saved
 }
 
 // Refuser is who turned a call down.

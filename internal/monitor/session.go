@@ -106,8 +106,9 @@ func (m *Monitor) scanWith(ctx context.Context, ref Ref, opinions []event.Opinio
 	var cursor reader.Cursor
 	fold, finish := withOpinions(opinions, fold)
 	defer finish()
+	var secrets event.Secrets
 	err := m.sources().Read(&ref, &cursor, func(file *reader.File) error {
-		return file.Read(ctx, &cursor, m.reporting(file, &cursor, fold))
+		return file.Read(ctx, &cursor, m.reporting(file, &cursor, func(e *event.Event) { fold(secrets.Fold(e)) }))
 	})
 	e := m.envelope(ref)
 	e.SkippedLines = cursor.Skipped

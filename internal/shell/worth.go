@@ -82,15 +82,19 @@ func Reason(output string) string {
 	if len(output) > 2*symptomSpan {
 		output = output[:symptomSpan] + "\n" + output[len(output)-symptomSpan:]
 	}
-	var lines, stated []string
+	var lines, stated, terse []string
 	for line := range strings.Lines(untrusted.StripEscapes(output)) {
 		line = strings.TrimSpace(line[:min(len(line), 1000)])
 		if !strings.ContainsFunc(line, unicode.IsLetter) || strs.HasAnyPrefix(line, "Exit code ", "=== ", "--- PASS", "ok ", "PASS", "✓") {
 			continue
 		}
 		lines = append(lines, line)
-		if (strs.ContainsAny(strings.ToLower(line), errorWords...) || hasLocation(line)) && len(strings.Fields(line)) >= fewestWords {
+		switch {
+		case !strs.ContainsAny(strings.ToLower(line), errorWords...) && !hasLocation(line):
+		case len(strings.Fields(line)) >= fewestWords:
 			stated = append(stated, line)
+		case strings.ContainsAny(line, "0123456789") || strings.Contains(line, ": "):
+			terse = append(terse, line) // a count, or an error and its subject
 		}
 	}
 	// A line that gives a cause comes before one that only names a test or has such a word in it.
@@ -102,6 +106,8 @@ func Reason(output string) string {
 	switch {
 	case len(stated) > 0:
 		return stated[0]
+	case len(terse) > 0:
+		return terse[0]
 	case len(lines) > 0 && len(lines) <= fewLines:
 		return lines[0]
 	}

@@ -4,11 +4,14 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 // TypedLines returns the lines of a prompt that the person wrote, as against pasted. It
 // errs towards too few: a pasted sentence taken for the person's would become an order.
-// Nothing marks where a paste ends, so everything after its start is dropped, except a
+// Unless the host marks where a paste ends, everything after its start is dropped, except a
 // closing paragraph that follows a log or code.
 func TypedLines(text string) (typed []string) {
 	lines := ProseLines(text)
@@ -21,7 +24,7 @@ func TypedLines(text string) (typed []string) {
 		}
 		if announces {
 			typed = append(typed, lead)
-			if _, rest, _ := strings.Cut(text, lead); strings.HasPrefix(strings.TrimSpace(rest), "```") {
+			if _, rest, _ := strings.Cut(text, lead); strs.HasAnyPrefix(strings.TrimSpace(rest), "```", event.PasteStart) {
 				continue // a fence does mark the end
 			}
 		} else if !LooksPasted(line) && !IsHeading(line) {

@@ -3,18 +3,22 @@ package wording
 import (
 	"strings"
 	"unicode"
+
+	"sessionhealth/internal/event"
 )
 
 // ProseLimit bounds how much of one message is examined.
 const ProseLimit = 16 << 10
 
 // ProseLines returns the lines in which a message speaks for itself: those outside code
-// blocks, quotations and tables.
+// blocks, quotations, tables and marked pastes.
 func ProseLines(text string) (lines []string) {
-	fenced := false
+	fenced, pasted := false, false
 	for line := range strings.Lines(text[:min(len(text), ProseLimit)]) {
 		trimmed := strings.TrimSpace(line)
-		if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(trimmed, "~~~") {
+		if pasted || trimmed == event.PasteStart {
+			pasted = trimmed != event.PasteEnd
+		} else if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(trimmed, "~~~") {
 			fenced = !fenced
 		} else if !fenced && trimmed != "" && trimmed[0] != '>' && trimmed[0] != '|' {
 			lines = append(lines, strings.TrimRightFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }))

@@ -52,6 +52,7 @@ func (Host) DecodeHook(o jsonl.Object) (event.HookInput, bool) {
 		// before the summary reaches the transcript.
 		if _, summary, found := strings.Cut(o.Get("last_assistant_message").Str, "<summary>"); found && o.Get("agent_type").Str == "" {
 			in.Summary = strings.TrimSuffix(strings.TrimSpace(summary), "</summary>")
+			in.TranscriptPath = o.Get("transcript_path").Str // the one that it sums up
 		}
 	case "PostToolBatch":
 		calls := o.Member("tool_calls")

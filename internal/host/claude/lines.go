@@ -44,7 +44,7 @@ type envelope struct {
 	// forked is set for a line that a fork has copied from its parent.
 	forked bool
 
-	message, attachment, rendered, origin, compaction, content jsonl.Value
+	message, attachment, rendered, origin, compaction, content, toolResult jsonl.Value
 }
 
 func (e *envelope) set(key string, m jsonl.Value) {
@@ -91,6 +91,8 @@ func (e *envelope) set(key string, m jsonl.Value) {
 		e.message = m
 	case "attachment":
 		e.attachment = m
+	case "toolUseResult":
+		e.toolResult = m
 	case "rendered":
 		e.rendered = m
 	case "origin":
@@ -193,7 +195,11 @@ func decodeUser(e *envelope, r *host.Record) {
 			} else if b.isError {
 				outcome, _ = knownError(text)
 			}
-			r.Add(decodeResult(b.id, text, images, outcome))
+			result := decodeResult(b.id, text, images, outcome)
+			if saved := result.Result.Saved; saved != nil {
+				saved.Start = e.toolResult.Member("stdout").Text()
+			}
+			r.Add(result)
 		}
 	})
 	r.Malformed = !content.Exists()
@@ -205,7 +211,7 @@ func decodeUser(e *envelope, r *host.Record) {
 	case e.summary:
 		ev = event.Event{Kind: event.KindInjected, Source: event.SourceSummary, Text: strings.Join(texts, "\n"), Chars: ev.Chars}
 	case ev.Kind == event.KindPrompt && (e.meta || len(r.Events) > 0 && ev.Text == "Tool loaded."):
-		ev = event.Event{Kind: event.KindInjected, Source: event.SourceSkill, Chars: ev.Chars}
+		ev = event.Event{Kind: event.KindInjected, Source: event.SourceSkill, Text: ev.Text, Chars: ev.Chars}
 	case ev.Kind == event.KindPrompt && len(r.Events) > 0: // typed while the call ran, or with its approval
 		ev.Source = event.SourceQueued
 	}
