@@ -1,0 +1,90 @@
+package runners
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// match reports whether a line has a form, and returns what its % stands for. Each * or % takes as
+// little as it can, which bounds the work on any line.
+func match(form, line string) (name string, ok bool) {
+	for wildcard := byte(0); ; {
+		piece, rest, next := form, "", byte(0)
+		if i := strings.IndexAny(form, "*%"); i >= 0 {
+			piece, rest, next = form[:i], form[i+1:], form[i]
+		}
+		start, end := 0, fits(piece, line)
+		for end < 0 || next == 0 && start+end < len(line) {
+			if start++; wildcard == 0 || start > len(line) {
+				return "", false
+			}
+			if piece == "" {
+				start = len(line)
+			} else if piece[0] != '#' && piece[0] != '?' {
+				skip := strings.IndexByte(line[start:], piece[0])
+				if start += skip; skip < 0 {
+					return "", false
+				}
+			}
+			end = fits(piece, line[start:])
+		}
+		if wildcard == '%' {
+			name = line[:start]
+		}
+		if next == 0 {
+			return name, true
+		}
+		form, line, wildcard = rest, line[start+end:], next
+	}
+}
+
+// fits returns how much of the start of a text a form with no * or % matches, or -1.
+func fits(form, text string) (n int) {
+	for i := range len(form) {
+		switch {
+		case n == len(text):
+			return -1
+		case form[i] == '?':
+			_, size := utf8.DecodeRuneInString(text[n:])
+			n += size
+		case form[i] == '#' && isDigit(text[n]):
+			for n < len(text) && isDigit(text[n]) {
+				n++
+			}
+		case form[i] == text[n] && form[i] != '#':
+			n++
+		default:
+			return -1
+		}
+	}
+	return n
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// matchAny is match for the first of the forms that a line has. The line is not empty.
+func matchAny(forms []string, line string) (name string, ok bool) {
+	for _, form := range forms {
+		if first := form[0]; first == line[0] || first == '#' && isDigit(line[0]) || first == '*' || first == '%' || first == '?' {
+			if name, ok = match(form, line); ok {
+				return name, true
+			}
+		}
+	}
+	return "", false
+}
+
+// withoutLabel drops what a task runner, a container or a pager puts in front of a tool's line, such
+// as "[lint] ", "web-1 | ", "web:test: " or a line number.
+func withoutLabel(line string) (rest string, found bool) {
+	_, labelled := matchAny([]string{"[*] ?*", "* | ?*", "*:*: ?*", "* test: ?*", "* lint: ?*", "* build: ?*"}, line)
+	first, rest, _ := strings.Cut(line, " ")
+	second, afterSecond, _ := strings.Cut(rest, " ")
+	switch {
+	case !labelled:
+		return "", false
+	case second == "|", second == "test:", second == "lint:", second == "build:":
+		return afterSecond, afterSecond != ""
+	}
+	return rest, first[0] == '[' && strings.HasSuffix(first, "]") || strings.Count(first, ":") > 1 && strings.HasSuffix(first, ":")
+}

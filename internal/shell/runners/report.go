@@ -1,0 +1,195 @@
+package runners
+
+import (
+	"slices"
+	"strings"
+
+	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/untrusted"
+)
+
+const (
+	longestLine = 300
+	maxNames    = 24
+)
+
+// Report is what the tools say in an output. It holds none of the output's text.
+type Report struct {
+	// Passed and Failed hold the kinds of check that a line says did so. PassedInPart holds those of
+	// which some packages passed, and Closed those that got as far as a closing line.
+	Passed, PassedInPart, Failed, Closed event.Trait
+	// Finished and Broken are set if something passed or failed that could be any kind of check.
+	Finished, Broken bool
+	// Empty is set if a runner says that it ran no tests, and EmptyInPart if it says so of a package.
+	Empty, EmptyInPart bool
+	// EndsFailed is set if the last count of tests has a failure in it.
+	EndsFailed bool
+	// Passes, Failures and Skips count tests, and Problems what the other tools found.
+	Passes, Failures, Skips, Problems int
+	// Names digests the failing tests as Source.Names does, and Files the names of the test files that
+	// the output mentions.
+	Names, Files []uint32
+}
+
+// Read reads an output.
+func Read(output string) Report {
+	var r reader
+	before := ""
+	for line := range strings.Lines(untrusted.StripEscapes(output)) {
+		if line = tidy(line); line == "" {
+			continue
+		}
+		if strings.HasPrefix(before, "Ran ") && strs.HasAnyPrefix(line, "OK", "FAILED") { // Python's unittest
+			line = before + " " + line
+		}
+		before = line
+		r.noteFiles(line)
+		for labels := 0; !r.take(line) && labels < 2; labels++ {
+			rest, found := withoutLabel(line)
+			if line = tidy(rest); !found || line == "" {
+				break
+			}
+		}
+	}
+	r.Failed |= r.faulty & event.TraitCheck
+	r.Broken = r.Broken || r.faulty&anyKind != 0
+	if r.Failed&test == 0 {
+		r.Names, r.Files = nil, nil
+	}
+	return r.Report
+}
+
+// tidy drops a line's decoration, the number that a reading tool gives it, and what a progress
+// display has overwritten.
+func tidy(line string) string {
+	line = strings.TrimSpace(line)
+	line = line[strings.LastIndexByte(line, '\r')+1:]
+	if rest := strings.TrimLeft(line, "0123456789"); strs.HasAnyPrefix(rest, "\t", "→") {
+		line = strings.TrimPrefix(rest, "→")
+	}
+	line = strings.Trim(line[:min(len(line), longestLine)], "= \t")
+	if strings.Contains(line, "  ") || strings.Contains(line, "\t") {
+		line = strings.Join(strings.Fields(line), " ")
+	}
+	return line
+}
+
+// anyKind stands beside the kinds of check for a fault that could be of any.
+const anyKind = event.TraitUmbrella
+
+type reader struct {
+	Report
+	// faulty holds the kinds of the faults that no closing line has overruled.
+	faulty event.Trait
+}
+
+// take reports whether some tool prints such a line.
+func (r *reader) take(line string) bool {
+	for i := range tools {
+		t := &tools[i]
+		if _, ok := matchAny(t.empty, line); ok {
+			r.noteEmpty(t)
+		} else if _, ok := matchAny(t.counts, line); ok {
+			r.noteCounts(t, readCounts(line))
+		} else if _, ok := matchAny(t.passed, line); ok {
+			r.notePass(t)
+		} else if name, ok := matchAny(t.failed, line); ok {
+			r.noteFailure(t)
+			r.noteName(name)
+		} else if name, ok := matchAny(t.faults, line); ok {
+			r.noteFault(t, line)
+			r.noteName(name)
+		} else {
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+func (r *reader) noteCounts(t *tool, c counts) {
+	if t.kind == test {
+		r.Passes, r.Failures, r.Skips = r.Passes+max(c.passed, 0), r.Failures+c.failed, r.Skips+c.skipped
+		r.EndsFailed = c.failed > 0
+	} else {
+		r.Problems += c.failed
+	}
+	switch {
+	case c.failed > 0:
+		r.noteFailure(t)
+	case t.kind != test || c.passed > 0:
+		r.notePass(t)
+	case c.passed == 0 || c.skipped > 0:
+		r.noteEmpty(t)
+	}
+}
+
+func (r *reader) noteEmpty(t *tool) {
+	r.Closed |= test
+	r.Empty, r.EmptyInPart = r.Empty || !t.inParts, r.EmptyInPart || t.inParts
+}
+
+func (r *reader) notePass(t *tool) {
+	r.Closed |= t.kind
+	switch {
+	case t.inParts:
+		r.PassedInPart |= t.kind
+		r.faulty &^= anyKind
+	case t.kind == 0:
+		r.Finished, r.faulty = true, 0
+	case t.kind == test:
+		r.Passed |= test
+		r.faulty &^= test | anyKind
+	default:
+		r.Passed |= t.kind
+	}
+}
+
+func (r *reader) noteFailure(t *tool) {
+	r.Closed, r.Failed, r.Broken = r.Closed|t.kind, r.Failed|t.kind, r.Broken || t.kind == 0
+}
+
+func (r *reader) noteFault(t *tool, line string) {
+	switch {
+	case t.kind != 0:
+		r.faulty |= t.kind
+	case !strs.ContainsAny(strings.ToLower(line), "warning", ": note", ": info"):
+		r.faulty |= anyKind
+	}
+}
+
+// noteName keeps each tail of a test's name, since runners put its file, class or group in front.
+func (r *reader) noteName(name string) {
+	if parent, _, found := strings.Cut(name, "/"); found && strings.HasPrefix(name, "Test") { // a subtest in Go
+		name = parent
+	}
+	for _, end := range []string{" - ", " (", " [", "[", "(", " --"} {
+		name, _, _ = strings.Cut(name, end)
+	}
+	for name != "" && len(r.Names) < maxNames {
+		if digest := nameDigest(name); !slices.Contains(r.Names, digest) {
+			r.Names = append(r.Names, digest)
+		}
+		i := strings.IndexAny(name, " .:")
+		if i < 0 {
+			break
+		}
+		name = name[i+1:]
+	}
+}
+
+func (r *reader) noteFiles(line string) {
+	const most = 6
+	if len(r.Files) == most || !strs.ContainsAny(line, "est", "spec") || strs.HasAnyPrefix(line, "PASS", "✓", "ok ") {
+		return
+	}
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(` :()[]"',`, r) }) {
+		if !strings.Contains(word, ".") || !IsTestFile(word) {
+			continue
+		}
+		if digest := FileDigest(word); len(r.Files) < most && !slices.Contains(r.Files, digest) {
+			r.Files = append(r.Files, digest)
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package runners
+
+import (
+	"slices"
+
+	"sessionhealth/internal/event"
+)
+
+// A tool is a test runner, a compiler or a linter, or several that print alike.
+//
+// Its lines are given as forms, which must match a whole line whose blanks have been collapsed. In
+// a form, # is a number, ? is any one character, * is any text, and % is the name of a test.
+type tool struct {
+	// programs are its names, and kind is the check that it makes. With no kind, its failures may be
+	// those of any check.
+	programs []string
+	kind     event.Trait
+	// counts are closing lines whose numbers give the outcome. The next three give it outright.
+	counts, passed, failed, empty []string
+	// faults each tell of one failure. A passing test may log such a line too, so a closing line
+	// that comes later overrules them.
+	faults []string
+	// inParts is set if it closes each package or file by itself, so that one pass is not the whole.
+	inParts bool
+	// silent is set if it prints nothing when all is well.
+	silent bool
+}
+
+const (
+	test  = event.TraitTest
+	build = event.TraitBuild
+	lint  = event.TraitLint
+)
+
+// tools is the table. The first form that matches a line decides it. Each row has samples in testdata.
+var tools = []tool{
+	// Go
+	{
+		programs: []string{"go test", "gotestsum", "ginkgo"}, kind: test, inParts: true,
+		empty:  []string{"ok * [no tests to run]", "? * [no test files]"},
+		passed: []string{"ok * #.#s", "ok * #.#s coverage: *", "ok * (cached)*"},
+		failed: []string{"FAIL", "FAIL * #.#s", "FAIL * [build failed]", "FAIL * [setup failed]"},
+		counts: []string{"DONE # tests*", "SUCCESS! -- # Passed*", "FAIL! -- # Passed*"},
+		faults: []string{"--- FAIL: % (*"},
+	},
+	{programs: []string{"go build"}, kind: build, silent: true},
+	{programs: []string{"go vet", "staticcheck"}, kind: lint, silent: true},
+	{programs: []string{"golangci-lint"}, kind: lint, counts: []string{"# issues.", "# issues:"}},
+
+	// Rust
+	{
+		programs: []string{"cargo test"}, kind: test, inParts: true,
+		counts: []string{"test result: *"}, failed: []string{"error: test failed*"}, faults: []string{"test % ... FAILED"},
+	},
+	{programs: []string{"cargo nextest"}, kind: test, counts: []string{"Summary [*] # test* run: *"}},
+	{
+		programs: []string{"cargo build", "cargo check", "rustc"}, kind: build,
+		passed: []string{"Finished * target(s) in *"}, failed: []string{"error: could not compile *"}, faults: []string{"error[E#]: *"},
+	},
+
+	// Python
+	{
+		programs: []string{"pytest", "py.test", "tox", "nox"}, kind: test,
+		counts: []string{"# passed* in #*", "# failed* in #*", "# error* in #.#s*", "# skipped* in #*", "# xfailed* in #*"},
+		empty:  []string{"no tests ran in *", "# deselected* in #*"},
+		faults: []string{"FAILED *.py::%", "ERROR *.py::%"},
+	},
+	{
+		// "Ran 2 tests" comes before "OK" and "FAILED" alike, so Read puts the two lines together.
+		programs: []string{"unittest", "nose2"}, kind: test,
+		counts: []string{"Ran # test* in #.#s OK*", "Ran # test* in #.#s FAILED*", "FAILED (failures=*", "FAILED (errors=*"},
+		empty:  []string{"Ran 0 tests in *"}, faults: []string{"FAIL: % (*", "ERROR: test% (*"},
+	},
+	{
+		programs: []string{"ruff", "mypy", "pyright", "basedpyright", "pylint", "biome"}, kind: lint,
+		counts: []string{"Found # error*", "# error*, # warning*, # information*"},
+		passed: []string{"All checks passed!", "Success: no issues found*"},
+	},
+
+	// JavaScript and TypeScript
+	{
+		programs: []string{"jest", "vitest", "pest"}, kind: test,
+		counts: []string{"Tests: # passed*", "Tests: # failed*", "Tests: # skipped*", "Tests: # todo*", "Tests: # total", "Tests # passed*", "Tests # failed*", "Tests # skipped*"},
+		failed: []string{"Test Suites: # failed*", "Test Files # failed*"},
+		empty:  []string{"No tests found*", "No test files found*"},
+		faults: []string{"● * › %", "✕ %", "× * > %", "FAIL * > %", "FAIL *.test.*", "FAIL *.spec.*"},
+	},
+	{
+		programs: []string{"mocha", "playwright", "cypress", "ava", "karma"}, kind: test,
+		counts: []string{"# passing (*)", "# failing", "# passed (*)", "# failed", "# test passed", "# tests passed", "# test failed", "# tests failed"},
+		passed: []string{"✔ All specs passed!*", "TOTAL: # SUCCESS"}, failed: []string{"✖ # of # failed*", "TOTAL: # FAILED*"},
+		faults: []string{"✘ [fail]: %", "✘ # * › %"},
+	},
+	{
+		programs: []string{"bun test", "deno test", "jasmine"}, kind: test,
+		counts: []string{"# pass", "# fail", "ok | # passed*", "FAILED | # passed*", "# spec*, # failure*"},
+		faults: []string{"(fail) %", "% ... FAILED (*"},
+	},
+	{programs: []string{"tsc", "vue-tsc"}, kind: build, silent: true, faults: []string{"*error TS#: *"}},
+	{
+		programs: []string{"vite build", "next build", "webpack"}, kind: build,
+		passed: []string{"✓ built in *", "✓ Compiled successfully*", "webpack * compiled successfully*"},
+		failed: []string{"error during build:", "Failed to compile.", "webpack * compiled with # error*"},
+	},
+	{
+		programs: []string{"eslint", "stylelint", "oxlint", "flake8", "shellcheck"}, kind: lint, silent: true,
+		counts: []string{"✖ # problem* (# error*"}, faults: []string{"#:# error *", "^* SC# (*"},
+	},
+	{programs: []string{"prettier --check"}, kind: lint, passed: []string{"All matched files use Prettier*"}, failed: []string{"Code style issues found*"}},
+
+	// Java, Kotlin, Scala and Clojure
+	{
+		programs: []string{"mvn verify", "mvn package", "mvn install", "mvnw verify", "mvnw package", "mvnw install"}, kind: test,
+		counts: []string{"Tests run: #, Failures: #, Errors: #, Skipped: #", "Tests run: #, Failures: #"},
+		empty:  []string{"Tests are skipped.", "No tests to run."}, failed: []string{"*There are test failures*"},
+		faults: []string{"%(*<<< FAILURE!", "% Time elapsed: *<<< FAILURE!", "% Time elapsed: *<<< ERROR!"},
+	},
+	{
+		programs: []string{"gradle check", "gradlew check", "sbt test", "lein test"}, kind: test,
+		counts: []string{"# test* completed, # failed*", "Tests: succeeded #, failed #*", "Passed: Total #, *", "Failed: Total #, *", "# failures, # errors."},
+		failed: []string{"> Task *est FAILED", "*There were failing tests*"}, faults: []string{"* > % FAILED", "- % ??? FAILED ???*", "FAIL in (%)*"},
+	},
+	{programs: []string{"javac", "kotlinc", "gcc", "g++", "clang", "clang++"}, kind: build, silent: true, faults: []string{"*:#: error: *", "e: *.kt*"}},
+
+	// .NET
+	{
+		programs: []string{"dotnet test"}, kind: test,
+		counts: []string{"Passed! - Failed: *", "Failed! - Failed: *", "Test summary: total: *", "Tests Passed: #, Failed: *"},
+		passed: []string{"Test Run Successful.", "Test run summary: Passed!*"}, failed: []string{"Test Run Failed.", "Test run summary: Failed!*"},
+		empty: []string{"No test matches the given testcase filter*", "No test is available in *"}, faults: []string{"Failed % [*s]"},
+	},
+	{
+		programs: []string{"dotnet build", "msbuild"}, kind: build,
+		counts: []string{"# Error(s)"}, passed: []string{"Build succeeded*"}, failed: []string{"Build FAILED.", "Build failed with # error*"}, faults: []string{"*: error CS#: *"},
+	},
+
+	// PHP
+	{
+		programs: []string{"phpunit", "paratest", "codecept", "behat"}, kind: test,
+		counts: []string{"OK (# test*", "Tests: #, Assertions: *", "# scenario* (# *"}, failed: []string{"FAILURES!*", "ERRORS!"},
+		empty: []string{"No tests executed!"}, faults: []string{"#) *Test::%"},
+	},
+	{programs: []string{"phpstan", "psalm", "phpcs"}, kind: lint, passed: []string{"[OK] No errors", "No errors found!"}, counts: []string{"# errors found", "FOUND # ERROR*"}},
+
+	// Ruby, Elixir and Lua
+	{
+		programs: []string{"rspec", "cucumber", "mix test", "busted"}, kind: test,
+		counts: []string{"# example*, # failure*", "# runs, # assertions, *", "# tests, # assertions, *", "# test*, # failure*", "# doctest*, # failure*", "# propert*, # failure*", "# success* / # failure*"},
+		faults: []string{"rspec ./*:# ? %", "#) test % (*)", "*Test?test_% [*]:"},
+	},
+	{programs: []string{"rubocop"}, kind: lint, counts: []string{"# file* inspected, # offense* detected"}, passed: []string{"# file* inspected, no offenses detected"}},
+	{programs: []string{"mix compile"}, kind: build, failed: []string{"Compilation error in file *"}},
+
+	// C, C++, Swift and Dart
+	{
+		programs: []string{"ctest"}, kind: test,
+		counts: []string{"#? tests passed, # tests failed out of #", "[ PASSED ] # test*", "# FAILED TEST*", "test cases: # | *"},
+		passed: []string{"All tests passed (# assertion*"}, failed: []string{"The following tests FAILED:", "Errors while running CTest"},
+		empty: []string{"No tests were found!!!"}, faults: []string{"# - % (Failed)", "[ FAILED ] % (# ms)"},
+	},
+	{
+		programs: []string{"swift test", "xcodebuild test"}, kind: test,
+		counts: []string{"Executed # test*, with *"}, passed: []string{"? Test run with # test* passed after *", "?? TEST SUCCEEDED ??"},
+		failed: []string{"? Test run with # test* failed after *", "?? TEST FAILED ??"}, faults: []string{"Test Case '%' failed*"},
+	},
+	{
+		programs: []string{"swift build", "xcodebuild", "ninja", "cmake --build"}, kind: build,
+		passed: []string{"Build complete!*", "?? BUILD SUCCEEDED ??"}, failed: []string{"?? BUILD FAILED ??", "ninja: build stopped: *"},
+	},
+	{
+		programs: []string{"dart test", "flutter test"}, kind: test,
+		passed: []string{"#:# +#*: All tests passed!"}, failed: []string{"#:# +#*: Some tests failed."}, empty: []string{"No tests ran."},
+		faults: []string{"#:# +#*: % [E]"},
+	},
+	{programs: []string{"dart analyze", "flutter analyze"}, kind: lint, passed: []string{"No issues found!*"}, counts: []string{"# issue* found.*"}},
+
+	// R, Haskell and Bazel
+	{
+		programs: []string{"stack test", "cabal test", "bazel test"}, kind: test,
+		counts: []string{"[ FAIL # | WARN # | *"}, passed: []string{"All # tests passed*", "Executed # out of # test*: # test* pass.", "Executed # out of # test*: # test passes."},
+		failed: []string{"# out of # tests failed*", "Executed # out of # test*fail*"},
+	},
+
+	// The Test Anything Protocol, of Perl, Bats and Node
+	{
+		programs: []string{"prove", "node --test"}, kind: test,
+		counts: []string{"? pass #", "? fail #"}, passed: []string{"Result: PASS"}, failed: []string{"Result: FAIL"}, empty: []string{"Result: NOTESTS"},
+	},
+	{programs: []string{"bats"}, kind: test, inParts: true, passed: []string{"ok # *"}, failed: []string{"not ok # - %", "not ok # %"}},
+
+	// Any other runner, and what drives the tools
+	{kind: test, counts: []string{"# passed", "# passing", "# passed, # *", "# failed, # *", "# tests passed, # *", "Passed: #, Failed: #*", "Results: # passed*"}},
+	{
+		passed: []string{"BUILD SUCCESS", "BUILD SUCCESSFUL in *"},
+		failed: []string{
+			"BUILD FAILURE", "BUILD FAILED*", "FAILURE: Build failed*", "Failed to execute goal *", "-> [Help #]", "[Help #] http*",
+			"make*: ??? *Error #", "npm ERR! *", "npm error *", "ELIFECYCLE *", "ERR_PNPM_*", "error Command failed with exit code *",
+			"error: script * exited with code #", "error: Recipe * failed*", "ERROR task failed", "task: Failed to run task *", "rake aborted!",
+		},
+		faults: []string{"*.*:#:#: *", "panic: *", "Traceback (most recent call last):", "*: command not found*"},
+	},
+}
+
+// Named returns the kind of check that a program makes, or 0, and whether it passes in silence. For
+// some, the name includes a subcommand, as in "go vet".
+func Named(program string) (kind event.Trait, silent bool) {
+	for i := range tools {
+		if t := &tools[i]; slices.Contains(t.programs, program) {
+			return t.kind, t.silent
+		}
+	}
+	return 0, false
+}
