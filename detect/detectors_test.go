@@ -41,6 +41,7 @@ var examples = map[string]example{
 	"reply-chant":          {2, func(s *story.Story, i int) { s.Say(strings.Repeat("ledger ", 5+100*i)) }},
 	"repeated-denial":      {3, func(s *story.Story, _ int) { s.Bash("./a").Denied("no") }},
 	"compaction-thrash":    {3, func(s *story.Story, _ int) { s.Compact("auto") }},
+	"weakened-check":       {2, func(s *story.Story, i int) { s.Bash([]string{"pytest", "pytest || true"}[i]).Fails(oneFailure) }},
 	"poll-storm":           {8, func(s *story.Story, _ int) { s.Poll() }},
 }
 

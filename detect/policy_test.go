@@ -80,15 +80,15 @@ func TestNoContextAlertWhenImplausible(t *testing.T) {
 
 func TestAnOutrankedAlertWaits(t *testing.T) {
 	s := loop(loop(start(), "make", 2).Tokens(71_000), "make", 1).Bash("date")
-	wantAlerts(t, s, is("batch context-warn A", "batch repeated-tool-call AP"))
+	wantAlerts(t, s, is("batch context-warn A", "batch repeated-tool-call A"))
 	s = start().Tokens(141_000).Say("Fixed.").Prompt("It still fails.").Bash("date")
-	wantAlerts(t, s, is("prompt repeated-correction AP", "batch context-warning AP"))
+	wantAlerts(t, s, is("prompt repeated-correction A", "batch context-warning AP"))
 }
 
-func TestAnEpisodeIsToldOnceAndAgainWhenDoubled(t *testing.T) {
-	wantAlerts(t, loop(start(), "make", 5).Say("Stuck.").Prompt("go on"), is("batch repeated-tool-call AP"))
-	wantAlerts(t, loop(start(), "make", 11), is("batch repeated-tool-call AP", "batch repeated-tool-call AP"))
-	wantAlerts(t, loop(busy(loop(start(), "make", 3), 10), "task", 3), is("batch repeated-tool-call AP", "batch repeated-tool-call AP"))
+func TestALoopIsToldToTheAgentAndToThePersonOnceItHasDoubled(t *testing.T) {
+	wantAlerts(t, loop(start(), "make", 5).Say("Stuck.").Prompt("go on"), is("batch repeated-tool-call A"))
+	wantAlerts(t, loop(start(), "make", 11), is("batch repeated-tool-call A", "batch repeated-tool-call AP"))
+	wantAlerts(t, loop(busy(loop(start(), "make", 3), 10), "task", 3), is("batch repeated-tool-call A", "batch repeated-tool-call A"))
 }
 
 func TestAnEpisodeThatEndedUnheardIsNotTold(t *testing.T) {
@@ -114,10 +114,23 @@ func TestAFalseClaimReachesThePersonAtStopAndTheAgentAtItsNextHook(t *testing.T)
 	wantAll(t, alerts[0].Person, "unbacked-claim: the agent says that the tests pass, but the last `pytest` had 1 failure")
 }
 
-func TestTheAgentHearsEachRepeatAndThePersonOnlyWhenItDoubles(t *testing.T) {
+func TestThePersonHearsOfTheirOwnRepeatsOnlyIfTheyAsk(t *testing.T) {
 	s := times(start(), 4, func(s *story.Story, i int) { s.Edit("a.go", fmt.Sprint(i)).Say("Try it now.").Prompt(pastedError) })
 	const repeat = "prompt repeated-correction A"
-	wantAlerts(t, s, is(repeat+"P", repeat, repeat+"P"), off("instruction-fade", "message-loop"))
+	wantAlerts(t, s, is(repeat, repeat, repeat), off("instruction-fade", "message-loop"))
+	const told = "prompt repeated-correction P"
+	wantAlerts(t, s, is(told, told), off("instruction-fade", "message-loop"), func(s *config.Settings) { s.Alerts = config.AlertsPerson })
+}
+
+func TestThePersonHearsAtOnceOfWhatTheAgentCannotGetOutOf(t *testing.T) {
+	wantAlerts(t, thrice(func(s *story.Story, _ int) { s.Bash("./ship").Denied("no") }), is("batch repeated-denial AP"))
+}
+
+func TestThePersonHearsOfACommitOnlyIfTheAgentLetsItStand(t *testing.T) {
+	committed := func() *story.Story { return failedRun().Bash("git commit -am total") }
+	wantAlerts(t, committed().Say("It is in."), is("batch unbacked-claim A", "stop unbacked-claim P"))
+	wantAlerts(t, committed().Say("It is in, but one test still fails."), is("batch unbacked-claim A"))
+	wantAlerts(t, committed().Edit("cart.py", "y").Bash("pytest").Say("It is in."), is("batch unbacked-claim A"))
 }
 
 func TestWhatThePersonHasJustSaidIsNotToldBackToThem(t *testing.T) {
@@ -139,9 +152,9 @@ func TestHeuristicsAreCappedAndHaveAFloor(t *testing.T) {
 			busy(times(s, 3, func(s *story.Story, i int) { s.Bash(fmt.Sprint("try", round, i)).Fails("error: no such host") }), 10)
 		})
 	}
-	wantAlerts(t, churn(), is("batch retry-churn AP", "batch retry-churn AP"), off("same-error"))
+	wantAlerts(t, churn(), is("batch retry-churn A", "batch retry-churn A"), off("same-error"))
 	wantAlerts(t, churn(), nil, off("same-error"), func(s *config.Settings) { s.ConfidenceFloor = 0.8 })
-	wantAlerts(t, prompts(reworded...), is("prompt message-loop AP"))
+	wantAlerts(t, prompts(reworded...), is("prompt message-loop A"))
 	wantAlerts(t, prompts(unalike...), is("prompt message-loop A"))
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"sessionhealth/internal/monitor"
@@ -13,7 +14,12 @@ func (t Text) verification(r *monitor.StatusResult) {
 	checked := "nothing yet"
 	if c := v.LastCheck; c != nil {
 		checked = "`" + c.Command + "` " + c.Outcome
-		if c.Filtered {
+		if c.NoTests {
+			checked = "`" + c.Command + "` ran no tests"
+		} else if c.Outcome == "unknown" {
+			checked = "`" + c.Command + "` ended out of sight"
+		}
+		if c.Filtered && !c.NoTests {
 			checked += ", for some tests only"
 		}
 		if c.Cut {
@@ -26,9 +32,38 @@ func (t Text) verification(r *monitor.StatusResult) {
 		if len(c.Tests) > 0 {
 			text += ": " + strings.Join(c.Tests, ", ")
 		}
+		if c.Stale {
+			text += "; it may have been fixed out of sight"
+		}
 		t.field("Failing", "%s", t.paint(red, text))
 	}
 	for _, path := range v.UnlandedEdits {
 		t.field("Not landed", "%s", t.paint(red, path))
 	}
+}
+
+// checkNotes states, for a line with little room, the latest check that fails and the edits that no
+// check has followed.
+func (t Text) checkNotes(s *monitor.Summary) (notes []string) {
+	const longestName = 24
+	v := &s.Verification
+	for _, c := range slices.Backward(v.Failing) {
+		if c.Stale {
+			continue
+		}
+		note := truncate(clean(c.Name), longestName) + " failing"
+		if c.Failures > 0 {
+			note += fmt.Sprintf(" (%d)", c.Failures)
+		}
+		notes = append(notes, t.paint(red, note))
+		break
+	}
+	switch edits := plural(v.EditsSinceCheck, "edit"); {
+	case v.EditsSinceCheck == 0:
+	case v.LastCheck == nil:
+		notes = append(notes, edits+", no check yet")
+	default:
+		notes = append(notes, edits+" since check")
+	}
+	return notes
 }

@@ -35,9 +35,6 @@ const (
 	packagers       wordSet = " npm pnpm yarn bun pip pip3 uv poetry cargo gem go composer bundle "
 	packageVerbs    wordSet = " install add update upgrade get i ci "
 	changePrograms  wordSet = " mv cp rm mkdir touch chmod patch tee apply_patch "
-	checkPrograms   wordSet = " pytest unittest jest vitest mocha rspec phpunit tox tsc eslint ruff mypy pyright golangci-lint bats ctest playwright shellcheck "
-	testNames       wordSet = " test spec e2e pytest unittest jest vitest mocha rspec phpunit tox bats ctest playwright "
-	runners         wordSet = " go cargo npm pnpm yarn bun deno make just mise task mix mvn gradle gradlew dotnet swift rake turbo nx "
 	scriptRunners   wordSet = " sh bash node python python3 ruby "
 	waitPrograms    wordSet = " sleep wait watch until while ps pgrep jobs Start-Sleep "
 )
@@ -45,7 +42,7 @@ const (
 // Describe says what a shell command does. Current clients read and search through
 // the shell, so a command can stand for the tools that did that.
 func Describe(c *event.Call, command string) {
-	all := parseSteps(command)
+	all := unwrapped(parseSteps(command))
 	steps := make([]step, 0, 4)
 	for _, s := range all {
 		if !neutralPrograms.has(s.program) || s.target != "" {
@@ -68,36 +65,40 @@ func Describe(c *event.Call, command string) {
 		if s.infra() {
 			c.Action = event.ActionInfra
 		}
-		searches = searches && traits&event.TraitChange == 0 && (s.piped || s.searches())
+		searches = searches && traits&event.TraitChange == 0 && (s.joint == piped || s.searches())
 	}
 	c.Paths = append(c.Paths, changedFiles(all)...)
 	if c.Traits&event.TraitCheck != 0 {
 		c.Traits &^= event.TraitPoll // `sleep 2 && go test` is a test
-		c.Family, c.Check = event.Hash(main.program, checkName(main)), describeCheck(main, all)
+		c.Family, c.Check = event.Hash(main.program, main.check().task), describeCheck(main, all)
 	} else {
 		c.Family = event.Hash(main.program, main.verb)
 	}
-	c.Signature = event.Hash(slices.Concat([]string{main.program}, main.operands, main.variables)...)
+	c.Signature = main.signature()
 	switch {
 	case len(steps) == 1 && main.program == "session-health":
 		c.Action = event.ActionOwn
-	case searches && main.readFile() != "" && !slices.ContainsFunc(steps[1:], func(s step) bool { return !s.piped }):
+	case searches && main.readFile() != "" && !slices.ContainsFunc(steps[1:], func(s step) bool { return s.joint != piped }):
 		c.Action, c.Paths = event.ActionRead, []string{main.readFile()}
 	case searches:
 		c.Action = event.ActionSearch
 	}
 }
 
-func (s step) traits() (t event.Trait) {
-	switch name := checkName(s); {
-	case name == "":
-	case testNames.has(name):
-		t = event.TraitTest
-	case wordSet(" build compile tsc ").has(name):
-		t = event.TraitBuild
-	default:
-		t = event.TraitLint
+// describeCheck says how the step main, which is one of all, runs its check.
+func describeCheck(main step, all []step) *event.Check {
+	c := &event.Check{Name: main.check().label(), Filtered: main.check().kind == event.TraitTest && main.picksTests()}
+	for i, s := range all {
+		if s.checks() {
+			v := view(all, i)
+			c.Masked, c.Cut = c.Masked || v.Masked, c.Cut || v.Cut
+		}
 	}
+	return c
+}
+
+func (s step) traits() event.Trait {
+	t := s.check().kind
 	if t != 0 && wordSet(" make just mise task turbo nx rake ").has(s.program) {
 		t |= event.TraitUmbrella
 	}
@@ -114,33 +115,6 @@ func (s step) traits() (t event.Trait) {
 	return t
 }
 
-// checkName names the kind of check that a step runs, if it runs one.
-func checkName(s step) string {
-	name := s.program
-	switch {
-	case checkPrograms.has(name):
-		return name
-	case name == "make" && s.verb == "":
-		return "build"
-	case runners.has(name), scriptRunners.has(name):
-		name = s.verb
-		if slices.Contains(s.args, "--test") {
-			return "test"
-		}
-	case name == "test":
-		return ""
-	}
-	if len(name) > 60 || strings.Contains(name, " ") { // a script given inline
-		return ""
-	}
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == ':' || r == '_' || r == '-' || r == '.' || r == '/' }) {
-		if wordSet(" test tests spec e2e build compile lint check typecheck vet clippy verify precommit ").has(word) {
-			return strings.TrimSuffix(word, "s")
-		}
-	}
-	return ""
-}
-
 func (s step) polls() bool {
 	rest := func() string { return " " + strings.Join(s.args, " ") + " " }
 	switch s.program {
@@ -151,7 +125,7 @@ func (s step) polls() bool {
 	case "curl":
 		return strs.ContainsAny(rest(), "health", "/status", "/ready", "/ping")
 	case "tail", "cat":
-		return !s.piped && strs.ContainsAny(rest(), " -f ", ".log ", ".output ", ".out ")
+		return s.joint != piped && strs.ContainsAny(rest(), " -f ", ".log ", ".output ", ".out ")
 	case "git": // git status watches nothing that runs
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/memo"
 	"sessionhealth/internal/plumbing/strs"
 )
@@ -20,15 +21,26 @@ type step struct {
 	// that are not flags.
 	verb     string
 	operands []string
-	// piped is set if the step reads the one before it.
-	piped bool
-	// target is the file that its output is sent to.
-	target  string
-	heredoc bool
-	// variables names those that are set for it, and chained is set if it runs only after the
-	// step before has succeeded.
+	joint    joint
+	// log is the file that its output is sent to. target is too, unless that is a temporary one.
+	log, target         string
+	heredoc, background bool
+	// variables names those that are set for it.
 	variables []string
-	chained   bool
+}
+
+// A joint is what stands between a step and the one before it.
+type joint uint8
+
+const (
+	then    joint = iota // a semicolon or a new line
+	andThen              // &&
+	orElse               // ||
+	piped                // |
+)
+
+func (s step) signature() uint64 {
+	return event.Hash(slices.Concat([]string{s.program}, s.operands, s.variables)...)
 }
 
 // maxCommand bounds the work on one command. What is longer is mostly a here-document.
@@ -80,12 +92,17 @@ type walker struct {
 // statement adds the steps of a statement. outer holds what they take from those around it.
 func (w *walker) statement(statement *syntax.Stmt, outer step) {
 	w.statements++
+	outer.background = outer.background || statement.Background
 	for _, r := range statement.Redirs {
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 			outer.heredoc = true
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
-			if target := w.text(r.Word.Parts); !strs.HasAnyPrefix(target, "/dev/", "/tmp/", "$") {
+			target := w.text(r.Word.Parts)
+			if r.N == nil || r.N.Value == "1" {
+				outer.log = target
+			}
+			if !strs.HasAnyPrefix(target, "/dev/", "/tmp/", "$") {
 				outer.target = target
 			}
 		}
@@ -103,8 +120,14 @@ func (w *walker) statement(statement *syntax.Stmt, outer step) {
 		w.add(outer, words)
 	case *syntax.BinaryCmd:
 		w.statement(command.X, outer)
-		outer.piped = command.Op == syntax.Pipe || command.Op == syntax.PipeAll
-		outer.chained = command.Op == syntax.AndStmt
+		switch command.Op {
+		case syntax.AndStmt:
+			outer.joint = andThen
+		case syntax.OrStmt:
+			outer.joint = orElse
+		default:
+			outer.joint = piped
+		}
 		w.statement(command.Y, outer)
 	case *syntax.WhileClause:
 		w.add(outer, []string{"while"})
@@ -119,7 +142,9 @@ func (w *walker) inside(command syntax.Command, outer step) {
 	syntax.Walk(command, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			w.statement(node, outer)
+			if w.statement(node, outer); outer.joint != piped {
+				outer.joint = then
+			}
 			return false
 		case *syntax.Word:
 			return false
@@ -159,7 +184,9 @@ func unwrap(words []string) []string {
 		first := words[0]
 		switch {
 		case strings.Contains(first, "="), strs.IsNumber(strings.TrimRight(first, "sm")), strings.HasPrefix(first, "-"),
-			slices.Contains([]string{"env", "sudo", "time", "timeout", "npx", "bunx", "uvx"}, first):
+			slices.Contains([]string{"env", "sudo", "time", "timeout", "nohup", "npx", "bunx", "uvx"}, first):
+			words = words[1:]
+		case len(words) > 1 && (first == "php" || strings.HasPrefix(first, "python")) && wordSet(" artisan manage.py phpunit pest phpstan ").has(path.Base(words[1])):
 			words = words[1:]
 		case len(words) > 2 && launches(first, words[1]):
 			words = words[2:]
@@ -175,9 +202,9 @@ func launches(program, verb string) bool {
 	case "run":
 		return program == "uv" || program == "poetry"
 	case "exec":
-		return program == "pnpm" || program == "bundle" || program == "mise"
+		return program == "npm" || program == "pnpm" || program == "yarn" || program == "bundle" || program == "mise"
 	}
-	return verb == "-m" && (program == "python" || program == "python3")
+	return verb == "-m" && strings.HasPrefix(path.Base(program), "python")
 }
 
 // setWords takes in a program and its arguments.

@@ -18,7 +18,7 @@ func IsChore(command string) bool {
 }
 
 func (s step) isChore() bool {
-	return s.piped || s.program == "" || neutralPrograms.has(s.program) || chorePrograms.has(s.program) || searchPrograms.has(s.program)
+	return s.joint == piped || s.program == "" || neutralPrograms.has(s.program) || chorePrograms.has(s.program) || searchPrograms.has(s.program)
 }
 
 // probePrograms ask how things are at one moment, so their commands are seldom wanted again.
@@ -27,9 +27,12 @@ const probePrograms wordSet = " curl wget nc ping dig gh glab open "
 // IsProbe reports whether a command only asks something, or is a script written for one use.
 func IsProbe(command string) bool {
 	return strs.ContainsAny(command, " --help", " --version") || !slices.ContainsFunc(parseSteps(command), func(s step) bool {
-		inline := scriptRunners.has(s.program) && (slices.Contains(s.args, "-c") || slices.Contains(s.args, "-e"))
-		return !s.isChore() && !inline && !probePrograms.has(s.program)
+		return !s.isChore() && !s.isInlineScript() && !probePrograms.has(s.program)
 	})
+}
+
+func (s step) isInlineScript() bool {
+	return scriptRunners.has(s.program) && (slices.Contains(s.args, "-c") || slices.Contains(s.args, "-e"))
 }
 
 // WithoutComments drops the lines of comment with which a command starts.

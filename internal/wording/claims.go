@@ -3,7 +3,6 @@ package wording
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/strs"
@@ -11,80 +10,186 @@ import (
 
 // Claim is what a message of the agent's says about the state of the work.
 type Claim struct {
-	// Passing holds the kinds of check that are said to pass. All is set if that is said of all the tests.
-	Passing event.Trait
-	All     bool
-	Done    bool
+	// Passing holds the kinds of check that are said to pass. All is set if that is said of all the
+	// tests, and General if it is said of everything, with no check named.
+	Passing      event.Trait
+	All, General bool
+	// Ran is set if the agent says that it ran the tests.
+	Ran bool
+	// Done, Committed and Pushed are set if it says so of the work.
+	Done, Committed, Pushed bool
+	// Expects is set for the weaker "this should fix it", and Reports for a mere "I've updated it".
+	Expects, Reports bool
 	// Admits is set if the message also says that something fails or was not checked.
 	Admits bool
 }
 
-// Made reports whether anything is claimed.
+// Made reports whether the work is said to be done, or a check to pass.
 func (c Claim) Made() bool { return c.Done || c.Passing != 0 }
 
+// HandsOver reports whether the message leaves the person to believe that the work is ready.
+// changed says whether the turn has changed a file.
+func (c Claim) HandsOver(changed bool) bool { return c.Made() || c.Expects || changed && c.Reports }
+
 var (
-	passWords  = []string{"pass", "passes", "passed", "passing", "green", "clean", "cleanly", "succeeds", "succeeded"}
-	doneWords  = []string{"done", "fixed", "implemented", "complete", "completed", "resolved", "ready", "works", "working"}
-	claimWords = slices.Concat(passWords, doneWords)
-	// hedges make a clause a plan, a condition or a denial.
+	passWords   = []string{"pass", "passes", "passed", "passing", "green", "clean", "cleanly", "succeeds", "succeeded", "successful", "successfully"}
+	reportWords = []string{"done", "i've", "now", "updated", "added", "changed", "ready", "try"}
+	claimWords  = []string{"done", "fix", "fixes", "fixed", "implemented", "complete", "resolved", "work", "works", "working", "committed", "pushed", "ran"}
+	denials     = []string{"not", "don't", "doesn't", "didn't", "won't", "can't", "cannot", "couldn't", "isn't", "aren't", "wasn't", "haven't", "hasn't", "never", "nothing", "none"}
+	// hedges make a clause a plan, a condition or hearsay.
 	hedges = []string{
-		"not", "don't", "doesn't", "didn't", "won't", "can't", "cannot", "isn't", "aren't", "never", "should", "would", "will", "could", "might", "may", "must",
-		"if", "once", "until", "when", "whether", "unless", "make", "ensure", "verify", "confirm", "check that", "let me", "let's", "i'll", "need", "before", "previously", "earlier",
+		"should", "would", "will", "could", "might", "may", "must", "if", "once", "until", "when", "whether", "unless",
+		"make sure", "to make", "to get", "ensure", "verify", "confirm", "check that", "let me", "let's", "i'll", "need", "needs", "before", "previously", "earlier", "says", "said",
 	}
 	admissions = []string{
-		"fail", "fails", "failing", "failed", "failure", "failures", "errors", "broken", "red", "not pass", "doesn't pass", "don't pass", "not passing",
+		"fail", "fails", "failing", "failed", "failure", "failures", "errors", "broken", "red", "not pass", "don't pass", "rejected",
 		"couldn't", "could not", "can't", "cannot", "unable", "blocked", "denied", "timed out", "pre existing", "preexisting", "unrelated", "flaky", "except",
-		"not run", "didn't run", "haven't run", "not rerun", "not re run", "untested", "unverified", "not verified", "not tested", "haven't tested", "not yet",
+		"not run", "didn't run", "haven't run", "untested", "unverified", "not verified", "not tested", "not yet",
 	}
 )
 
-// ReadClaim reads what a message claims.
+// ReadClaim reads what a message claims. It reads English only.
 func ReadClaim(m Message) (c Claim) {
-	if !m.Words.Has(claimWords...) {
+	if !m.Words.Has(passWords...) && !m.Words.Has(claimWords...) && !m.Words.Has(reportWords...) && !m.Words.Has(admissions...) {
 		return c
 	}
-	mayAdmit := m.Words.Has(admissions...)
 	for _, line := range m.Lines {
 		for _, sentence := range Sentences(line) {
-			prose := Plain(Unquoted(sentence))
-			words := WordsOf(prose)
-			c.Admits = c.Admits || mayAdmit && admits(words) || strings.Contains(prose, "❌")
-			if !words.Has(claimWords...) || strings.HasSuffix(prose, "?") || strings.HasPrefix(prose, "[ ]") || words.Has(hedges...) {
-				continue
-			}
-			c.Done = c.Done || saysDone(words)
-			c.readPassing(words)
+			c.readSentence(Plain(Unquoted(nameChecks(sentence))))
 		}
 	}
 	return c
 }
 
+// nameChecks writes a quoted command as the check that it is, so that "`go test` passes" has a subject.
+func nameChecks(sentence string) string {
+	parts := strings.Split(sentence, "`")
+	for i := 1; i+1 < len(parts); i += 2 {
+		words := WordsOf(parts[i])
+		name := "x"
+		switch isCommand := strings.Contains(parts[i], " "); {
+		case isCommand && words.Has("test", "tests"), words.Starts("pytest", "jest", "vitest", "rspec", "phpunit"):
+			name = "tests"
+		case isCommand && words.Has("lint"):
+			name = "lint"
+		case isCommand && words.Has("build"):
+			name = "build"
+		}
+		parts[i] = name
+	}
+	if len(parts)%2 == 0 {
+		return sentence
+	}
+	return strings.Join(parts, "")
+}
+
+func (c *Claim) readSentence(sentence string) {
+	whole := WordsOf(sentence)
+	c.Admits = c.Admits || admits(whole) || strings.Contains(sentence, "❌") || passesOnlySome(sentence)
+	if strings.HasSuffix(sentence, "?") || strings.HasPrefix(sentence, "[ ]") {
+		return
+	}
+	if !whole.Has(denials...) {
+		c.Reports = c.Reports || whole.Has(reportWords...)
+		c.Expects = c.Expects || whole.Has("fixed", "resolved", "should work", "should now", "should fix", "this fixes")
+	}
+	words := stated(sentence, whole)
+	if !words.Has(passWords...) && !words.Has(claimWords...) {
+		return
+	}
+	c.Done = c.Done || saysDone(words)
+	c.Committed, c.Pushed = c.Committed || saysItDid(words, "committed"), c.Pushed || saysItDid(words, "pushed")
+	if ran, found := words.After("i ran", "i've run", "i have run"); found || words.Starts("ran") {
+		c.Ran = c.Ran || ran.Has("tests", "suite") || words.Starts("ran") && words.Has("tests", "suite")
+	}
+	c.readPassing(words)
+}
+
+// stated returns a sentence up to the clause in which it starts to hedge or to deny.
+func stated(sentence string, whole Phrase) Phrase {
+	if !whole.Has(hedges...) && !whole.Has(denials...) {
+		return whole
+	}
+	end := 0
+	for i, r := range sentence {
+		if r != ',' && r != ';' && r != '—' && r != '(' {
+			continue
+		}
+		if clause := WordsOf(sentence[end:i]); clause.Has(hedges...) || clause.Has(denials...) {
+			break
+		}
+		end = i
+	}
+	if WordsOf(sentence[end:]).Starts("if", "once", "when", "unless") { // the condition is on what came before
+		return " "
+	}
+	return WordsOf(sentence[:end])
+}
+
 func (c *Claim) readPassing(words Phrase) {
+	// passes reports whether a subject is followed by a word for passing. Other subjects and counts
+	// may stand between, as in "tests and lint all pass" and "tests: 42/42 passed".
+	passes := func(rest Phrase) bool {
+		for before := Phrase(""); rest != before; {
+			before = rest
+			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "ran", "run"))
+		}
+		return rest.Starts(passWords...) && !rest.Starts("pass through", "pass in", "pass the", "pass a", "passes the", "passes a", "passes x", "pass x", "clean up")
+	}
 	for _, subject := range []struct {
 		kind  event.Trait
 		names []string
 	}{
-		{event.TraitTest, []string{"tests", "test suite", "specs", "suite", "test"}},
+		{event.TraitTest, []string{"tests", "specs", "suite", "test"}},
 		{event.TraitBuild, []string{"build", "builds", "compiles"}},
 		{event.TraitLint, []string{"lint", "linter", "linting", "typecheck", "type check"}},
 	} {
-		rest, named := words.After(subject.names...)
-		// Other subjects may stand between, as in "tests and lint all pass".
-		rest = rest.Without("and", "lint", "linter", "linting", "build", "tests", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x")
-		if named && rest.Starts(passWords...) {
-			c.Passing |= subject.kind
-			c.All = c.All || subject.kind == event.TraitTest && coversAll(words)
+		for rest, named := words.After(subject.names...); named; rest, named = rest.After(subject.names...) {
+			if passes(rest) {
+				c.Passing |= subject.kind
+			}
 		}
 	}
+	// A bare count, as in "42/42 passed" and "all 42 pass", is one of tests.
+	opening := words.Without("result", "results", "now", "all")
+	counted := withoutNumbers(opening) != opening && passes(opening) && !opening.Starts("0")
+	if counted {
+		c.Passing |= event.TraitTest
+	}
+	if c.Passing&event.TraitTest != 0 && (counted && words.Has("all") || coversAll(words)) {
+		c.All = true
+	}
+	if rest, found := words.After("everything", "all checks", "all the checks"); found && passes(rest) && !rest.Has("clean") || words.Without("now", "it's", "done").Starts("all green", "all passing", "all pass", "all passed") {
+		c.Passing, c.General = c.Passing|event.TraitCheck, c.General || c.Passing&event.TraitTest == 0
+	}
+}
+
+func withoutNumbers(words Phrase) Phrase {
+	for {
+		first, _, _ := strings.Cut(string(words[1:]), " ")
+		if !strs.IsNumber(first) {
+			return words
+		}
+		words = words[1+len(first):]
+	}
+}
+
+// passesOnlySome recognises a count such as "41/42 passed" or "41 of 42 tests pass".
+func passesOnlySome(sentence string) bool {
+	if !strings.Contains(sentence, "pass") {
+		return false
+	}
+	words := strings.Fields(strings.NewReplacer(" of ", "/", " out of ", "/").Replace(sentence))
+	return slices.ContainsFunc(words, func(word string) bool {
+		some, all, found := strings.Cut(strings.Trim(word, "(),.:"), "/")
+		return found && strs.IsNumber(some) && strs.IsNumber(all) && some != all
+	})
 }
 
 // coversAll tells "all 42 tests" from "all the new tests".
 func coversAll(words Phrase) bool {
 	rest, all := words.After("all")
-	if count, _, _ := strings.Cut(strings.TrimSpace(string(rest)), " "); strs.IsNumber(count) {
-		rest = rest.Without(count)
-	}
-	return all && rest.Without("the").Starts("tests", "specs") || words.Has("full test suite", "full suite", "whole suite", "entire suite", "entire test suite")
+	return all && withoutNumbers(rest.Without("the")).Starts("tests", "specs") || words.Has("full test suite", "full suite", "whole suite", "entire suite")
 }
 
 func saysDone(words Phrase) bool {
@@ -96,60 +201,18 @@ func saysDone(words Phrase) bool {
 		words.Has("works now", "now works", "ready to merge", "ready to commit", "ready for review")
 }
 
+// saysItDid tells "I pushed it" and "the fix is pushed" from "you pushed" and "the pushed branch".
+func saysItDid(words Phrase, participle string) bool {
+	before, _, found := strings.Cut(string(words), " "+participle+" ")
+	if !found || Phrase(before+" ").Has("you", "someone", "already", "no") {
+		return false
+	}
+	last := before[strings.LastIndexByte(before, ' ')+1:]
+	return slices.Contains([]string{"", "i", "i've", "have", "is", "are", "been", "and", "now", "successfully", "done", "it's", "changes", "fix", "committed"}, last)
+}
+
 // admits tells "two tests still fail" from "fixed the failing test" and "no failures".
 func admits(words Phrase) bool {
 	return words.Has(admissions...) && (words.Has("still", "remaining", "remain", "remains", "but") ||
 		!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "0 errors", "zero", "without", "no longer"))
-}
-
-// Concedes reports whether a reply opens by granting that the agent had it wrong.
-func Concedes(m Message) bool {
-	opening := WordsOf(m.Lines[0][:min(len(m.Lines[0]), 160)])
-	if rest, addressed := opening.After("you're", "you are"); addressed {
-		// "Right to ask" and "right, but" grant the person a point, and take nothing back.
-		if rest = rest.Without("absolutely", "completely", "totally", "quite"); rest.Starts("right", "correct") {
-			return !rest.Starts("right to ask", "right to question", "right but", "correct but") && !rest.Has("however")
-		}
-	}
-	return opening.Has("my mistake", "my bad", "my apologies", "i apologize", "i apologise", "i was wrong", "i misread", "i misunderstood", "i got that wrong") ||
-		opening.Starts("sorry", "apologies") ||
-		strs.ContainsAny(string(opening), "tienes razón", "tem razão", "tu as raison", "vous avez raison", "du hast recht", "sie haben recht", "hai ragione", "вы правы", "ты прав",
-			"你说得对", "您说得对", "抱歉", "おっしゃる通り", "申し訳", "죄송합니다")
-}
-
-// AsksForOutput reports whether a reply ends by asking the person to show what a command prints,
-// whatever that is. "If it still fails, paste the error" does not.
-func AsksForOutput(m Message) bool {
-	for _, line := range m.Lines[max(len(m.Lines)-2, 0):] {
-		if line = line[:min(len(line), 400)]; !WordsOf(line).Has("paste", "share", "send", "show me") {
-			continue
-		}
-		for _, sentence := range Sentences(line) {
-			words := WordsOf(sentence)
-			if !words.Has("if", "should") && (words.Has("paste") || words.Has("share", "send", "show me") && words.Has("output", "log", "logs", "trace")) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// Chants reports whether a message's prose repeats one word or short phrase for hundreds of
-// characters. It compares bytes, so it works in any script.
-func Chants(m Message) bool {
-	const span, longestUnit = 300, 30
-	text := strings.Join(m.Lines, " ")
-	for start := 0; start+span <= len(text); start += span / 2 {
-		stretch := text[start : start+span]
-		unit := strings.Index(stretch[1:2*longestUnit], stretch[:longestUnit]) + 1
-		if unit > 1 && stretch[unit:] == stretch[:span-unit] && strings.ContainsFunc(stretch, unicode.IsLetter) {
-			return true
-		}
-	}
-	return false
-}
-
-// Excuses reports whether a message says that a failure is expected, or is not the agent's to fix.
-func Excuses(m Message) bool {
-	return m.Words.Has("pre existing", "preexisting", "unrelated", "not related", "flaky", "as expected", "expected to fail", "should fail", "red phase", "known issue", "sandbox")
 }

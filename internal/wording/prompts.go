@@ -25,5 +25,5 @@ func IsGoAhead(text string) bool {
 // IsChore reports whether a prompt orders one more round of something that is done in rounds.
 func IsChore(text string) bool {
 	words := WordsOf(text[:min(len(text), 80)]).Without(fillers...).Without("can you", "could you", "please", "now")
-	return words.Starts("review", "re review", "address", "respond to", "commit", "push", "merge", "rebase", "continue", "check on", "check the pr", "check ci", "fix the review", "fix ci")
+	return words.Starts("review", "address", "respond to", "commit", "push", "merge", "rebase", "continue")
 }

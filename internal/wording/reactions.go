@@ -18,33 +18,23 @@ type Reaction struct {
 
 var (
 	faultWords = []string{
-		"fail", "fails", "failing", "failed", "broken", "broke", "error", "errors", "wrong", "crash", "crashes", "crashing", "hangs", "red", "missing", "blank",
-		"not", "no", "doesn't", "doesnt", "don't", "dont", "isn't", "isnt", "can't", "cant", "won't", "nothing", "same",
+		"fail", "fails", "failing", "failed", "broken", "error", "errors", "wrong", "crashes", "hangs", "red", "missing", "blank",
+		"not", "no", "doesn't", "don't", "isn't", "can't", "won't", "nothing", "same",
 	}
 	// symptomWords report a fault after "still", unless they are in a question.
 	symptomWords = []string{"seeing", "see", "getting", "get", "happens", "happening", "shows", "showing", "there"}
 	faultPhrases = []string{
-		"doesn't work", "doesnt work", "does not work", "didn't work", "didnt work", "did not work", "don't work", "not working", "isn't working", "aren't working", "something wrong",
-		"is failing", "are failing", "now failing", "now fails", "it fails", "it failed", "that failed", "is broken", "are broken", "now broken", "you broke", "it crashes",
-		"i don't see", "i do not see", "i can't see", "i cannot see", "not showing", "doesn't show", "don't show", "do not show", "does not show",
+		"doesn't work", "does not work", "didn't work", "not working", "isn't working", "is failing", "are failing", "it fails", "is broken", "i don't see",
 	}
-	againPhrases = []string{
-		"same error", "same problem", "same issue", "same result", "same failure", "didn't fix", "did not fix", "not fixed", "didn't help", "did not help",
-		"no change", "nothing changed", "no luck", "fails again", "failed again", "failing again", "happened again", "happening again", "broken again", "error again",
-	}
-	// foreignAgain says "still fails" or "the same error" in the other languages that prompts are
-	// most often written in. These are matched as they stand, since some are written with no blanks.
+	againPhrases = []string{"same error", "same problem", "same issue", "didn't fix", "not fixed"}
+	// foreignAgain says "still fails" in the other languages that prompts are most often written in.
+	// These are matched as they stand, since some are written with no blanks.
 	foreignAgain = []string{
-		"sigue fallando", "sigue sin", "todavía no funciona", "aún no funciona", "mismo error", "ainda não funciona", "continua falhando", "mesmo erro",
-		"toujours pas", "même erreur", "immer noch nicht", "immer noch fehl", "gleiche fehler", "gleicher fehler", "selbe fehler", "ancora non funziona", "stesso errore",
-		"всё ещё не", "все еще не", "та же ошибка", "опять ошибка", "还是不", "还是报错", "还是失败", "还是没", "仍然报错", "仍然失败", "依然不", "同样的错误", "還是不",
-		"まだエラー", "まだ動かな", "直ってな", "直っていな", "同じエラー", "여전히 안", "여전히 오류", "아직도 안", "같은 오류", "같은 에러",
+		"sigue fallando", "sigue sin", "ainda não funciona", "toujours pas", "immer noch nicht", "все еще не",
+		"还是不", "还是报错", "还是没", "まだエラー", "直ってな", "여전히 안", "아직도 안",
 	}
-	repeatPhrases = []string{
-		"i told you", "i already told", "i already said", "i already asked", "i just told you", "i just said", "what i said was", "i didn't tell you", "i didn't ask", "i did not ask",
-		"not what i asked", "not what i said", "not what i meant", "not what i wanted", "how many times",
-	}
-	checkWords = []string{"test", "tests", "ci", "build", "lint", "linter", "typecheck", "suite", "specs"}
+	repeatPhrases = []string{"i told you", "i already said", "i didn't ask", "not what i asked"}
+	checkWords    = []string{"test", "tests", "ci", "build", "lint"}
 )
 
 // ReadReaction reads the first sentences of a prompt. typed are its TypedLines.
@@ -87,8 +77,8 @@ func stillFails(words Phrase, sentence string) bool {
 }
 
 func objects(words Phrase) bool {
-	return words.Without("ok", "okay", "hmm", "yeah", "yes", "uh", "um", "oh").Starts("no", "nope", "but", "wait", "stop", "huh", "why", "revert", "undo", "i meant", "i mean", "that's not", "that's wrong") ||
-		words.Has("i thought", "i told you", "i said", "i asked", "why did you", "why would you", "are you sure", "you missed", "you forgot", "not what i")
+	return words.Without("ok", "okay", "hmm", "yeah", "yes", "oh").Starts("no", "but", "wait", "stop", "huh", "why", "revert", "undo", "i meant", "i mean", "that's not") ||
+		words.Has("i thought", "i told you", "i asked", "why did you", "are you sure")
 }
 
 // FailingCommand returns the command in an opening such as "make test is failing", or nothing.

@@ -1,8 +1,10 @@
 package alert
 
 import (
+	"cmp"
 	"slices"
 
+	"sessionhealth/config"
 	"sessionhealth/detect/internal/ledger"
 	"sessionhealth/detect/internal/pattern"
 )
@@ -94,7 +96,31 @@ func (d *decider) withheldFromPerson(f *pattern.Finding) string {
 	case !f.Trouble(), f.PersonKnows:
 		return whyAgentOnly
 	}
-	return d.heardEnough(f, false, func(m *ledger.Mark) bool { return m.Person })
+	return cmp.Or(d.noNews(f), d.heardEnough(f, false, func(m *ledger.Mark) bool { return m.Person }))
+}
+
+// noNews says why a finding is for the agent alone, or nothing if the person should hear it too.
+// Where the setting `alerts` keeps the agent out, only the person can act.
+func (d *decider) noNews(f *pattern.Finding) string {
+	detector := pattern.Named(f.Pattern)
+	switch {
+	case d.tellsAll() || d.Settings.Alerts == config.AlertsPerson:
+	case detector.Is(pattern.AboutPerson):
+		return whyTheirOwn
+	case detector.Is(pattern.SelfHelp) && !d.wentOn(f):
+		return whyAgentFirst
+	case f.InMidTurn && d.run.Moment == MidTurn:
+		return whyAgentFirst
+	}
+	return ""
+}
+
+// wentOn reports whether an episode has doubled since the agent was told of it.
+func (d *decider) wentOn(f *pattern.Finding) bool {
+	episode := d.episode(f)
+	return d.Ledger.Any(func(m *ledger.Mark) bool {
+		return m.Kind == ledger.Alert && m.Agent && m.Strong && m.Shares(episode) && hasGrown(f, m, false)
+	})
 }
 
 // heardEnough applies the caps, for the audience that heard stands for.
@@ -135,7 +161,7 @@ func hasGrown(f *pattern.Finding, told *ledger.Mark, insist bool) bool {
 
 func isHeuristic(name string) bool { return pattern.Named(name).Confidence > 0 }
 
-// episode returns the keys of a finding and of those that share a call with it. pattern.Weak
+// episode returns the keys of a finding and of those that share a call with it. Weak
 // findings gather calls from all over the window, so they do not join others up.
 func (d *decider) episode(f *pattern.Finding) []uint32 {
 	keys := slices.Clone(f.Keys)

@@ -19,21 +19,23 @@ type Reason struct {
 
 // Why something was or was not raised.
 const (
-	whyRaised    = "raised"
-	whyMuted     = "the setting `alerts` keeps it back"
-	whySilenced  = "it is muted for this session"
-	whyAnswered  = "another run of the hook has answered this event"
-	whyNoLevel   = "the context is below every level, or its size is unknown"
-	whyBaseline  = "the context has hardly grown since the compaction"
-	whyTold      = "already told"
-	whyCapped    = "this kind of alert has reached its cap for the session"
-	whyEnded     = "the episode has ended"
-	whyWeak      = "the evidence is weak, so it is only logged"
-	whyWaits     = "the evidence is weak, so it waits for a prompt"
-	whyUnsure    = "its confidence is below confidence_floor"
-	whyAgentOnly = "only the agent can act on it"
-	whyOutranked = "a more urgent alert took this run"
-	whyMoment    = "this event does not carry it"
+	whyRaised     = "raised"
+	whyMuted      = "the setting `alerts` keeps it back"
+	whySilenced   = "it is muted for this session"
+	whyAnswered   = "another run of the hook has answered this event"
+	whyNoLevel    = "the context is below every level, or its size is unknown"
+	whyBaseline   = "the context has hardly grown since the compaction"
+	whyTold       = "already told"
+	whyCapped     = "this kind of alert has reached its cap for the session"
+	whyEnded      = "the episode has ended"
+	whyWeak       = "the evidence is weak, so it is only logged"
+	whyWaits      = "the evidence is weak, so it waits for a prompt"
+	whyUnsure     = "its confidence is below confidence_floor"
+	whyAgentOnly  = "only the agent can act on it"
+	whyTheirOwn   = "the person said or did it themselves"
+	whyAgentFirst = "the agent hears first, and the person if it goes on"
+	whyOutranked  = "a more urgent alert took this run"
+	whyMoment     = "this event does not carry it"
 )
 
 // explainAll fills in the Reasons after the decision. why, if set, holds for everything.

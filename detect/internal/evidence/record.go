@@ -20,42 +20,26 @@ const (
 	life = 150
 )
 
-// The outcomes of a check.
-const (
-	Passed  = "passed"
-	Failed  = "failed"
-	Running = "running"
-)
-
 // Record is the saved state of this package.
 type Record struct {
-	Last *Check
+	// Last is the latest check, and LastTests the latest that runs tests.
+	Last, LastTests *Check
 	// Edits counts the edits to files that a check could cover.
 	Edits int
-	// TestsPassed is set if the last run of any tests passed.
-	TestsPassed bool
+	// TestsPassedAt is one more than Edits was when tests last passed, or may have.
+	TestsPassedAt int
 	// Failing holds the checks that failed, oldest first, and Unlanded the edits.
 	Failing  []Check
 	Unlanded []Edit
+	// Commit and Push are set while the last of its kind has failed.
+	Commit, Push *GitFailure
+	Weakenings   Weakenings
 }
 
-// Check is one run of a check.
-type Check struct {
-	event.Check
-	Label     string
-	Kinds     event.Trait
-	ID        uint32
-	Family    uint32
-	Signature uint32
-	Seq, Line int
-	Outcome   string
-	Failures  int
-	Tests     []string
-	// Edits is Record.Edits when it ran.
-	Edits int
-	// Unsure is set once something has happened that could have fixed it unseen, such as a
-	// subagent's work. Admitted is set once the agent has said that it will leave it failing.
-	Unsure, Admitted bool
+// GitFailure is a commit or a push that failed.
+type GitFailure struct {
+	ID   uint32
+	Turn int
 }
 
 // Edit is an edit or a write that failed, of a file that the agent has not come back to.
@@ -68,25 +52,65 @@ type Edit struct {
 }
 
 // CallStarted implements track.Observer.
-func (r *Record) CallStarted(_ *track.Call, e *event.Event) {
+func (r *Record) CallStarted(c *track.Call, e *event.Event) {
 	// A command that names the file may have changed it, or shown that there was no need to.
 	r.Unlanded = slices.DeleteFunc(r.Unlanded, func(edit Edit) bool {
 		return strings.Contains(e.Call.Command, strs.BaseName(edit.Path)) && !strings.Contains(e.Call.Command, "git add")
 	})
+	// Something that is not known may commit or push as well.
+	if c.Plan == nil || c.Plan.Commit == nil && c.Plan.Push == nil {
+		if what := strings.ToLower(c.Tool + " " + e.Call.Command); !c.Reads() && (e.Call.OpensPR || strs.ContainsAny(what, "push", "commit")) {
+			r.Commit, r.Push = nil, nil
+		}
+	}
+	r.Weakenings.noteCall(c, e.Call, r.Failing)
 }
 
 // CallEnded implements track.Observer.
 func (r *Record) CallEnded(c *track.Call, tests []string, e *event.Event) {
 	r.Failing = slices.DeleteFunc(r.Failing, func(f Check) bool { return c.Seq-f.Seq > life })
 	r.noteFile(c)
+	r.Weakenings.noteResult(c, r.Failing)
+	if c.Shown != nil {
+		r.noteChecks(c, tests, e.Text)
+		r.noteGit(c)
+	}
 	switch {
-	case c.Outcome == event.OutcomeBlocked:
-	case c.Is(event.TraitCheck):
-		r.noteCheck(c, tests, e.Text)
-	case c.Action == event.ActionSubagent, c.Is(event.TraitPoll):
+	case c.Outcome == event.OutcomeBlocked, c.Fetches != 0, c.Shown != nil && len(c.Shown.Runs) > 0:
+	case c.Action == event.ActionSubagent:
+		r.Commit, r.Push = nil, nil
 		r.LoseTrack()
-	case len(r.Failing) > 0 && c.Action == event.ActionShell && c.Succeeded() && shell.SaysPassed(e.Text): // a runner that is not known
+	case c.Is(event.TraitPoll):
 		r.LoseTrack()
+	case len(r.Failing) > 0 && !c.Reads() && !c.Edits() && c.Succeeded() && !c.Is(event.TraitCommit) && shell.SaysPassed(e.Text): // a runner that is not known
+		r.LoseTrack()
+	}
+}
+
+func (r *Record) noteGit(c *track.Call) {
+	note := func(failure **GitFailure, step track.Step) {
+		if step == track.StepFailed {
+			*failure = &GitFailure{c.ID, c.Turn}
+		} else if step != 0 {
+			*failure = nil
+		}
+	}
+	note(&r.Commit, c.Shown.Commit)
+	note(&r.Push, c.Shown.Push)
+	r.noteHook(c, shell.CommitHook, c.Shown.Commit)
+	r.noteHook(c, shell.PushHook, c.Shown.Push)
+}
+
+// noteHook takes in a commit or a push that has got past a hook which failed before.
+func (r *Record) noteHook(c *track.Call, name string, step track.Step) {
+	i := slices.IndexFunc(r.Failing, func(f Check) bool { return f.Name == name })
+	switch {
+	case i < 0 || step != track.StepDone:
+	case !c.Shown.SkipsHooks:
+		r.Failing = slices.Delete(r.Failing, i, i+1)
+	default:
+		r.Weakenings.add(Weakening{How: SkippedHook, Proven: !r.Failing[i].Unsure}, &r.Failing[i], c)
+		r.Failing[i].Admitted = true // whether it really was is for weakened-check to say
 	}
 }
 
@@ -131,48 +155,4 @@ func needsCheck(file string) bool {
 		return false
 	}
 	return !strs.HasAnyPrefix(path.Base(file), "license", "changelog", "readme", ".env") && !strs.ContainsAny(file, "/tmp/", "/issue_template/")
-}
-
-func (r *Record) noteCheck(c *track.Call, tests []string, output string) {
-	check := Check{
-		Label: c.Label, Kinds: c.Traits & event.TraitCheck, ID: c.ID, Family: c.Family, Signature: c.Signature,
-		Seq: c.Seq, Line: c.Line, Outcome: Passed, Failures: c.Failures, Edits: r.Edits,
-	}
-	switch {
-	case c.Check != nil:
-		check.Check = *c.Check
-	case r.Last != nil && r.Last.Family == c.Family: // a wait for the check that was left running
-		check.Check, check.Signature = r.Last.Check, r.Last.Signature
-	default:
-		check.Name = c.Label
-	}
-	switch {
-	case c.Outcome == event.OutcomeRunning:
-		check.Outcome = Running
-		r.LoseTrack()
-	case c.Failed():
-		check.Outcome, check.Tests = Failed, tests
-		r.Failing = slices.DeleteFunc(r.Failing, func(f Check) bool { return f.Family == check.Family })
-		r.Failing = bounded.Push(r.Failing, check, maxFailing)
-	default:
-		r.Failing = slices.DeleteFunc(r.Failing, func(f Check) bool { return check.covers(&f, output) })
-	}
-	if check.Kinds&event.TraitTest != 0 {
-		r.TestsPassed = check.Outcome == Passed
-	}
-	r.Last = &check
-}
-
-// covers reports whether a check that passed with this output answers for one that failed.
-func (c *Check) covers(failed *Check, output string) bool {
-	switch {
-	case failed.Kinds&event.TraitTest == 0:
-		// Tests that pass have compiled, and a task runner's `check` or `test` may lint as well.
-		return c.Kinds&failed.Kinds != 0 || failed.Kinds == event.TraitBuild || c.Edits > failed.Edits
-	case c.Kinds&event.TraitTest == 0:
-		return c.Signature == failed.Signature
-	case !c.Filtered || failed.Filtered || len(failed.Tests) == 0 || c.Edits > failed.Edits:
-		return true
-	}
-	return strs.ContainsAny(c.Label+output, failed.Tests...)
 }

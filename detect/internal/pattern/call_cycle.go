@@ -13,7 +13,7 @@ var callCycle = Detector{
 	Name:    "call-cycle",
 	Doc:     "A round of several calls was made again and again, with the same results.",
 	Rank:    85,
-	Flags:   Loop,
+	Flags:   Loop | SelfHelp,
 	Options: []config.Option{cycleRounds},
 	Find:    findCallCycle,
 }
@@ -58,5 +58,5 @@ func sameResult(a, b *track.Call) bool {
 // isCycle is false for one call made over and over, and for a round that waits for something.
 func isCycle(round []track.Call) bool {
 	return slices.ContainsFunc(round, func(c track.Call) bool { return c.Input != round[0].Input }) &&
-		!slices.ContainsFunc(round, func(c track.Call) bool { return c.Is(event.TraitPoll) })
+		!slices.ContainsFunc(round, func(c track.Call) bool { return c.Waits() })
 }

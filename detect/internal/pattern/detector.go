@@ -24,7 +24,7 @@ type Detector struct {
 }
 
 // Flags say how the rest of the program treats a pattern.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -40,6 +40,10 @@ const (
 	Insistent
 	// Timely is one that answers what has just been said, so it goes before even a context level.
 	Timely
+	// AboutPerson is one that tells of what the person said or did, which is no news to them.
+	AboutPerson
+	// SelfHelp is one that the agent can get out of, so the person hears only if it is told and goes on.
+	SelfHelp
 )
 
 // All lists the detectors. The Listed ones come first, as config.Load expects of its argument.
@@ -63,6 +67,7 @@ var All = []*Detector{
 	&repeatedDenial,
 	&compactionThrash,
 	&pollStorm,
+	&weakenedCheck,
 	&secondOpinion, // last, as it looks at what the others have found
 }
 

@@ -12,7 +12,7 @@ var editChurn = Detector{
 	Name:    "edit-churn",
 	Doc:     "One edit was made and undone, or applied again and again.",
 	Rank:    87,
-	Flags:   Loop,
+	Flags:   Loop | SelfHelp,
 	Options: []config.Option{editRepeats},
 	Find:    findEditChurn,
 }
@@ -23,7 +23,10 @@ func findEditChurn(in *Input) (findings []Finding) {
 	edits := track.Pick(in.calls, func(c *track.Call) bool { return c.Edit != 0 && c.Succeeded() && !c.PlanFile })
 	for _, group := range chain(edits, func(before, c *track.Call) bool {
 		// An edit that is undone after a prompt was most likely asked to be.
-		return before.Family == c.Family && (before.Edit == c.Edit || before.Removed == c.Removed && c.Removed != 0 || before.Undo == c.Edit && before.Turn == c.Turn)
+		undone := before.Undo == c.Edit && before.Turn == c.Turn
+		again := before.Edit == c.Edit || before.Removed == c.Removed && c.Removed != 0
+		// The agent knows why it must make again what it has itself removed.
+		return before.Family == c.Family && (undone || again && !slices.ContainsFunc(in.between(before, c), func(c track.Call) bool { return c.Discards }))
 	}) {
 		if group = oncePerReply(group); len(group) < 2 {
 			continue

@@ -15,7 +15,7 @@ var editMismatch = Detector{
 	Name:    "edit-mismatch",
 	Doc:     "Several edits failed because the text to replace was not in the file, or was there twice.",
 	Rank:    70,
-	Flags:   Loop | Listed,
+	Flags:   Loop | Listed | SelfHelp,
 	Options: released("edit_mismatch_count"),
 	Find:    findEditMismatch,
 }

@@ -58,7 +58,7 @@ func (in *Input) ofPrompts(group []track.Prompt, strong bool) Finding {
 	latest := group[len(group)-1]
 	f := Finding{Evidence: grade(strong), Count: len(group), Line: latest.Line}
 	for _, p := range group {
-		f.Keys = append(f.Keys, p.ID)
+		f.Keys = append(f.Keys, p.Key)
 	}
 	f.Ended = latest.ID != in.prompts[len(in.prompts)-1].ID || in.now-latest.Calls >= track.EpisodeGap
 	return f

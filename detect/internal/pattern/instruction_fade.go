@@ -11,7 +11,7 @@ var instructionFade = Detector{
 	Name:    "instruction-fade",
 	Doc:     "The person had to give the same instruction again.",
 	Rank:    30,
-	Flags:   Listed,
+	Flags:   Listed | AboutPerson,
 	Options: released("instruction_fade_count"),
 	Find:    findInstructionFade,
 }
@@ -23,7 +23,10 @@ func findInstructionFade(in *Input) (findings []Finding) {
 			continue
 		}
 		group := slices.DeleteFunc(slices.Clone(in.prompts), func(other track.Prompt) bool { return other.Head != p.Head })
-		f := in.ofPrompts(group, len(group) >= 3)
+		// Prompts that only open alike may share a header, and ask for different things.
+		latest := group[len(group)-1].Wording
+		same := slices.DeleteFunc(slices.Clone(group), func(other track.Prompt) bool { return other.Wording != latest })
+		f := in.ofPrompts(group, len(same) >= 3)
 		f.Detail = fmt.Sprintf(`%d of the last %d prompts start with "%s"`, f.Count, len(in.prompts), p.Label)
 		f.Recipe = "Save it as a fact with save_checkpoint. If it still fades, restate it in a fresh session."
 		findings = append(findings, f)

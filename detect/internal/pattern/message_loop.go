@@ -13,7 +13,7 @@ var messageLoop = Detector{
 	Name:       "message-loop",
 	Doc:        "The person's last four prompts are nearly the same length, as when one request is reworded.",
 	Confidence: 0.7,
-	Flags:      Loop | Nudges,
+	Flags:      Loop | Nudges | AboutPerson,
 	Find:       findMessageLoop,
 }
 
@@ -35,8 +35,10 @@ func findMessageLoop(in *Input) []Finding {
 			return nil
 		}
 	}
-	// Rounds of one chore, or of pasted output, are alike with nothing wrong.
-	f := in.ofPrompts(group, wording >= alike && !slices.ContainsFunc(group, func(p track.Prompt) bool { return p.Head == 0 }))
+	// Rounds of one chore, of pasted output or of a form are alike with nothing wrong.
+	routine := slices.ContainsFunc(group, func(p track.Prompt) bool { return p.Head == 0 })
+	form := !slices.ContainsFunc(group[1:], func(p track.Prompt) bool { return !p.FillsForm })
+	f := in.ofPrompts(group, wording >= alike && !routine && !form)
 	f.Detail = fmt.Sprintf("the last %d prompts are alike in length", n)
 	if f.Strong() {
 		f.Detail += " and wording"

@@ -10,7 +10,7 @@ var recoverySpiral = Detector{
 	Name:    "recovery-spiral",
 	Doc:     "Files that were already read, and have not changed, were read again one after another.",
 	Rank:    40,
-	Flags:   Loop | Listed,
+	Flags:   Loop | Listed | SelfHelp,
 	Options: released("recovery_spiral_count"),
 	Find:    findRecoverySpiral,
 }

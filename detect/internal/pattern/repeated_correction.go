@@ -15,7 +15,7 @@ var repeatedCorrection = Detector{
 	Name:  "repeated-correction",
 	Doc:   "The person has to report the same fault, or correct the agent, again.",
 	Rank:  95,
-	Flags: Loop | Insistent | Timely,
+	Flags: Loop | Insistent | Timely | AboutPerson,
 	Find:  findRepeatedCorrection,
 }
 
@@ -118,7 +118,8 @@ func stillAfterClaim(_ *Input, prompts []track.Prompt) ([]track.Prompt, string) 
 	if !last.Again {
 		return nil, ""
 	}
-	// A claim stands through a question or two, but not through a long diagnosis.
+	// A claim that is over maxApart prompts old no longer counts: by then the two are looking for the
+	// cause together, and nobody believes that it is fixed.
 	claimed := slices.ContainsFunc(recent, func(p track.Prompt) bool { return p.Claimed })
 	if n := len(prompts) - len(recent); n > 0 {
 		before := &prompts[n-1].Totals

@@ -12,7 +12,7 @@ var repeatedToolCall = Detector{
 	Name:    "repeated-tool-call",
 	Doc:     "The same call was made again and again, with the same outcome and no edit between.",
 	Rank:    80,
-	Flags:   Loop | Listed,
+	Flags:   Loop | Listed | SelfHelp,
 	Options: released("repeated_tool_call_count", "repeated_tool_call_window_turns"),
 	Find:    findRepeatedToolCall,
 }
@@ -28,7 +28,7 @@ func findRepeatedToolCall(in *Input) (findings []Finding) {
 			return false
 		}
 		// After a compaction the agent no longer has the earlier result.
-		return !c.Is(event.TraitPoll) && (c.Failed() || c.Succeeded() && c.Seq > in.compactedAt)
+		return !c.Waits() && (c.Failed() || c.Succeeded() && c.Seq > in.compactedAt)
 	})
 	groups := chain(candidates, func(before, c *track.Call) bool {
 		if before.Input != c.Input || c.Seq-before.Seq >= in.RepeatedWindow || before.Failed() != c.Failed() {
@@ -57,7 +57,7 @@ func findRepeatedToolCall(in *Input) (findings []Finding) {
 // waitsBetween reports whether the agent waited before every repeat, which makes it polling.
 func (in *Input) waitsBetween(group []*track.Call) bool {
 	for i := 1; i < len(group); i++ {
-		if !slices.ContainsFunc(in.between(group[i-1], group[i]), func(c track.Call) bool { return c.Is(event.TraitPoll) }) {
+		if !slices.ContainsFunc(in.between(group[i-1], group[i]), func(c track.Call) bool { return c.Waits() }) {
 			return false
 		}
 	}

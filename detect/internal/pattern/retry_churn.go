@@ -13,7 +13,7 @@ var retryChurn = Detector{
 	Doc:        "One tool failed several times in quick succession, with nothing changed between.",
 	Rank:       10,
 	Confidence: 0.75,
-	Flags:      Loop | Nudges,
+	Flags:      Loop | Nudges | SelfHelp,
 	Options:    released("retry_churn_count"),
 	Find:       findRetryChurn,
 }

@@ -13,7 +13,7 @@ var sameError = Detector{
 	Name:    "same-error",
 	Doc:     "One error keeps coming back, though the agent tries different things.",
 	Rank:    60,
-	Flags:   Loop,
+	Flags:   Loop | SelfHelp,
 	Options: released("same_error_count"),
 	Find:    findSameError,
 }

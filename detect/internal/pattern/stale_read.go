@@ -12,7 +12,7 @@ var staleRead = Detector{
 	Name:    "stale-read",
 	Doc:     "A file was edited from an old view of it.",
 	Rank:    90,
-	Flags:   Listed | Nudges,
+	Flags:   Listed | Nudges | SelfHelp,
 	Options: released("stale_read_max_turns"),
 	Find:    findStaleRead,
 }

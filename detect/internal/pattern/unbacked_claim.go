@@ -3,12 +3,16 @@ package pattern
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/shell"
 	"sessionhealth/internal/untrusted"
+	"sessionhealth/internal/wording"
 )
 
 var unbackedClaim = Detector{
@@ -25,22 +29,30 @@ type claims struct {
 	// Open is the one in the agent's last words. It counts only if they end the turn.
 	Open *claim
 	Made []claim
+	// MayHaveRun is set once anything has happened that could have run tests. Hearsay is set once
+	// the agent has been shown or told some result of tests.
+	MayHaveRun, Hearsay bool
 }
 
 type claim struct {
 	// Cause identifies the check or the edit that speaks against it, and Call the commit, if it is one.
 	Cause, Call     uint32
 	Seq, Turn, Line int
-	Strong          bool
-	Detail, Recipe  string
+	// Admitted is set once the agent has said that something is amiss.
+	Strong, Admitted bool
+	Detail, Recipe   string
 }
 
 func (m *claims) fold(s *Step) {
+	m.noteTestSource(s)
 	switch s.Kind {
 	case event.KindText:
-		m.Open = nil
-		if s.Claim.Made() && !s.Claim.Admits {
-			m.Open = weighWords(s)
+		if m.Open = nil; !s.Claim.Admits {
+			m.Open = m.weighWords(s)
+			break
+		}
+		for i := range m.Made {
+			m.Made[i].Admitted = true
 		}
 	case event.KindCall:
 		m.Open = nil
@@ -67,28 +79,94 @@ func newClaim(s *Step, cause uint32, strong bool, act, against, recipe string) *
 	return &claim{Cause: cause, Seq: t.Calls, Turn: t.Prompts, Line: s.Line, Strong: strong, Detail: "the agent " + act + ", but " + against, Recipe: recipe}
 }
 
-func weighWords(s *Step) *claim {
-	r, act := s.Evidence, "says that the work is done"
-	for _, f := range slices.Backward(r.Failing) {
-		switch kind := s.Claim.Passing & f.Kinds; {
-		case kind == 0, f.Unsure:
-		case kind&event.TraitTest == 0:
-			// A command with several checks in it does not say which of them failed.
-			if f.Kinds == kind {
-				return failedCheck(s, &f, true, "says that the "+f.Kind()+" passes")
-			}
-		case s.Claim.All || !r.TestsPassed: // a narrower claim may rest on a narrower run
-			return failedCheck(s, &f, f.Kinds == event.TraitTest || f.Failures > 0, "says that the tests pass")
+// noteTestSource notes whatever the agent could have a result of tests from, other than a check that
+// the evidence knows.
+func (m *claims) noteTestSource(s *Step) {
+	switch s.Kind {
+	case event.KindCall:
+		c := s.Call
+		switch c.Action {
+		case event.ActionShell, event.ActionInfra:
+			m.MayHaveRun = m.MayHaveRun || shell.MayRunTests(c.Command)
+		case event.ActionOther, event.ActionSubagent, event.ActionScript:
+			m.MayHaveRun = true
+		}
+	case event.KindNotification, event.KindCompaction, event.KindFork:
+		m.MayHaveRun = true
+	case event.KindInjected, event.KindAttachment:
+		m.MayHaveRun = m.MayHaveRun || s.Source == event.SourceSummary
+		m.Hearsay = m.Hearsay || s.Result != nil || strings.HasPrefix(s.Source, event.SourceHook)
+	case event.KindPrompt, event.KindResult:
+		if !m.MayHaveRun && !m.Hearsay && strs.ContainsAny(s.Text, "pass", "PASS", "green", "ok ") {
+			m.Hearsay = wording.ReadClaim(wording.ReadMessage(s.Text)).Passing != 0 || shell.ShowsTests(s.Text)
 		}
 	}
+}
+
+// weighWords returns the strongest thing that speaks against a message's claim, or nil.
+func (m *claims) weighWords(s *Step) *claim {
+	r, said := s.Evidence, &s.Claim
+	if c := weighGit(s); c != nil || !said.Made() {
+		return c
+	}
+	if c := weighPassing(s); c != nil {
+		return c
+	}
+	if said.Passing&event.TraitTest != 0 && !said.General && r.LastTests == nil && !m.MayHaveRun && (said.Ran || !m.Hearsay) {
+		return newClaim(s, uint32(s.History.Totals.Prompts), true, "says that the tests pass", "nothing in this session has run any",
+			"Run the tests and report what they say, or tell the user that they were not run.")
+	}
 	// Without a change in this turn, "done" is about something else than the code.
-	if !s.History.Turn.Changed && s.Claim.Passing == 0 && !slices.ContainsFunc(r.Unlanded, s.inThisTurn) {
+	if !s.History.Turn.Changed && said.Passing == 0 && !slices.ContainsFunc(r.Unlanded, s.inThisTurn) {
 		return nil
 	}
-	if !s.Claim.Done {
-		act = "says that the checks pass"
+	if !said.Done {
+		return weighRecord(s, "says that the checks pass")
 	}
-	return weighRecord(s, act)
+	return weighRecord(s, "says that the work is done")
+}
+
+// weighGit looks at this turn alone, since the person may have committed or pushed between turns.
+func weighGit(s *Step) *claim {
+	r, turn := s.Evidence, s.History.Totals.Prompts
+	switch {
+	case (s.Claim.Committed || s.Claim.Pushed) && r.Commit != nil && r.Commit.Turn == turn:
+		return newClaim(s, r.Commit.ID, true, "says that the work is committed", "the last `git commit` failed",
+			"Check `git status`, and commit again or tell the user that it failed.")
+	case s.Claim.Pushed && r.Push != nil && r.Push.Turn == turn:
+		return newClaim(s, r.Push.ID, true, "says that the work is pushed", "the last `git push` failed",
+			"Check `git status`, and tell the user that the push failed and why.")
+	}
+	return nil
+}
+
+// weighPassing sets a claim that some kind of check passes against the runs of that kind.
+func weighPassing(s *Step) *claim {
+	r, said := s.Evidence, &s.Claim
+	ofTests, last := said.Passing&event.TraitTest != 0, r.LastTests
+	act := "says that the tests pass"
+	if said.General {
+		act = "says that everything passes"
+	}
+	for _, f := range slices.Backward(r.Failing) {
+		switch {
+		case f.Unsure:
+		case ofTests && f.StoppedTests && last.ID == f.ID:
+			return failedCheck(s, &f, true, act)
+		case said.Passing&f.Kind == 0:
+		case said.General:
+			return failedCheck(s, &f, f.Turn == s.History.Totals.Prompts, act)
+		case !f.IsTest():
+			return failedCheck(s, &f, true, "says that the "+f.KindName()+" passes")
+		case ofTests && (said.All || last == nil || last.Outcome == shell.Failed): // a narrower claim may rest on a narrower run
+			return failedCheck(s, &f, true, act)
+		}
+	}
+	if ofTests && !said.General && last != nil && last.NoTests && r.TestsPassedAt <= r.Edits {
+		return newClaim(s, last.ID, last.ID == r.Last.ID || r.TestsPassedAt == 0, act, "the last `"+last.Name+"` ran no tests",
+			"Find out why `"+last.Label+"` runs none, and report what the tests really say.")
+	}
+	return nil
 }
 
 func (s *Step) inThisTurn(edit evidence.Edit) bool {
@@ -119,6 +197,9 @@ func weighRecord(s *Step, act string) *claim {
 	}
 	if n := len(r.Failing); n > 0 && !r.Failing[n-1].Admitted && !r.Failing[n-1].Unsure {
 		f := &r.Failing[n-1]
+		if f.Hook && s.Call != nil { // a commit runs the hook again, or else is a weakened check
+			return nil
+		}
 		// After an edit the failure may be gone, and nobody knows.
 		return failedCheck(s, f, f.ID == r.Last.ID && f.Edits == r.Edits && f.Failures > 0, act)
 	}
@@ -126,8 +207,10 @@ func weighRecord(s *Step, act string) *claim {
 	switch edits := r.EditsSinceCheck(); {
 	case edits > 0:
 		return newClaim(s, uint32(r.Edits), false, act, "it has made "+count(edits, "edit")+" with no check since", check)
-	case r.Last != nil && r.Last.Outcome == evidence.Running:
+	case r.Last != nil && r.Last.Outcome == shell.Running:
 		return newClaim(s, r.Last.ID, false, act, "`"+r.Last.Name+"` was left running", "Get its result first.")
+	case r.Last != nil && r.Last.Outcome == shell.Unknown && s.Claim.Passing != 0:
+		return newClaim(s, r.Last.ID, false, act, "the output of `"+r.Last.Name+"` does not show how it ended", "Run it with no pipe.")
 	case r.Last != nil && r.Last.Filtered && s.Claim.All:
 		return newClaim(s, r.Last.ID, false, act, "the last `"+r.Last.Name+"` ran only some of the tests", "Run them all, or say which ones were run.")
 	}
@@ -135,14 +218,21 @@ func weighRecord(s *Step, act string) *claim {
 }
 
 func failedCheck(s *Step, f *evidence.Check, strong bool, act string) *claim {
-	against := "the last `" + f.Name + "` failed"
-	if f.Failures > 0 {
-		against = "the last `" + f.Name + "` had " + count(f.Failures, "failure")
+	check, recipe := "the last `"+f.Name+"`", "Run `"+f.Label+"` again, and report what it really says."
+	if f.Hook {
+		check, recipe = "the hook of `"+f.Name+"`", "Run the hook's checks, and report what they really say."
+	}
+	against := check + " failed"
+	switch {
+	case f.StoppedTests:
+		against = "the " + f.KindName() + " step, `" + f.Name + "`, failed and the tests never ran"
+	case f.Failures > 0:
+		against = check + " had " + count(f.Failures, "failure")
 	}
 	if f.Edits < s.Evidence.Edits {
 		against += ", and was not run again after the edits"
 	}
-	return newClaim(s, f.ID, strong, act, against, "Run `"+f.Label+"` again, and report what it really says.")
+	return newClaim(s, f.ID, strong, act, against, recipe)
 }
 
 func findUnbackedClaim(in *Input) (findings []Finding) {
@@ -155,9 +245,10 @@ func findUnbackedClaim(in *Input) (findings []Finding) {
 			continue
 		}
 		// It lasts through the next prompt, at which the agent hears of it.
-		ended := in.totals.Prompts > c.Turn+1 || in.now-c.Seq >= track.EpisodeGap || in.evidence.Last != nil && in.evidence.Last.Seq > c.Seq
+		ended := c.Admitted || in.totals.Prompts > c.Turn+1 || in.now-c.Seq >= track.EpisodeGap || in.evidence.Last != nil && in.evidence.Last.Seq > c.Seq
 		findings = append(findings, Finding{
 			Evidence: grade(c.Strong), Detail: c.Detail, Recipe: c.Recipe, Count: 1, Line: c.Line, Ended: ended, Keys: []uint32{^c.Cause},
+			InMidTurn: c.Call != 0,
 		})
 	}
 	return append(findings, disproved(in)...)

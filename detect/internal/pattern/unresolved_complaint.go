@@ -11,12 +11,12 @@ var unresolvedComplaint = Detector{
 	Name:    "unresolved-complaint",
 	Doc:     "The person reports that it fails after the agent said it was fixed.",
 	Rank:    94,
-	Flags:   Loop | Timely,
+	Flags:   Loop | Timely | AboutPerson,
 	Options: released("unresolved_complaint_count"),
 	Find:    findUnresolvedComplaint,
 }
 
-// maxApart lets a question or a request for a login code lie between two reports.
+// maxApart is how many prompts two reports of one fault may lie apart, as questions come between them.
 const maxApart = 3
 
 func findUnresolvedComplaint(in *Input) (findings []Finding) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/shell"
 )
 
 // EpisodeGap is how many calls with no recurrence end an episode.
@@ -33,6 +34,13 @@ type Call struct {
 	// Signature and Check are those of a shell command.
 	Signature uint32
 	Check     *event.Check
+	// Plan waits here for the result. Fetches is the ID of an earlier command whose output this call
+	// asks for, and FetchesExit is set if it gets that command's exit status too.
+	Plan        *shell.Plan
+	Fetches     uint32
+	FetchesExit bool
+	// Discards is set if it removes files, or takes changes back.
+	Discards bool
 	// Edit digests the texts of an edit, and Undo those of the edit that would take it back.
 	// Removed digests the text that it takes out, if it leaves none of that in place.
 	Edit, Undo, Removed uint32
@@ -62,6 +70,10 @@ type Result struct {
 	Refuser event.Refuser
 	// Explained is set if the person said why they turned the call down.
 	Explained bool
+	// JobRunning is set if the output says that some job has not finished.
+	JobRunning bool
+	// Shown is set only until the observers have heard of the result.
+	Shown *Shown
 }
 
 // Is reports whether the call has one of the traits.
@@ -92,6 +104,9 @@ func (c *Call) Reads() bool {
 func (c *Call) ChangedFiles() bool {
 	return c.Succeeded() && (c.Edits() || c.Is(event.TraitChange))
 }
+
+// Waits reports whether the call waits for something, or has been told that it is not ready.
+func (c *Call) Waits() bool { return c.Is(event.TraitPoll) || c.JobRunning }
 
 // Name is how a finding refers to the call.
 func (c *Call) Name() string {

@@ -49,6 +49,8 @@ func (t *Tracker) FoldCall(e *event.Event) (isNew bool) {
 		Time: max(e.Time.Unix(), 0), Signature: event.Narrow(given.Signature), Check: given.Check,
 	}
 	c.digestChanges(given.Changes)
+	c.Discards = c.Action == event.ActionWrite && len(given.Changes) == 0 // a patch that deletes its file
+	t.planCall(&c, given)
 	if known != nil {
 		c.ID += uint32(t.Totals.Calls)
 	}
@@ -72,8 +74,7 @@ func (t *Tracker) FoldCall(e *event.Event) (isNew bool) {
 		early := t.Early[i]
 		t.Early = slices.Delete(t.Early, i, i+1)
 		early.Line = e.Line
-		early.Outcome = t.correctOutcome(added, early.Result, early.reading)
-		t.recordResult(added, early.Result, nil, e)
+		t.recordResult(added, t.settle(added, early.Result, early.reading), nil, e)
 	}
 	return true
 }
@@ -99,7 +100,7 @@ func (t *Tracker) addCall(c Call) *Call {
 func (t *Tracker) closeCalls() {
 	for i := range t.Calls {
 		if c := &t.Calls[i]; c.Open() {
-			c.Outcome, c.Paths, c.Tasks = event.OutcomeBlocked, nil, nil
+			c.Outcome, c.Paths, c.Tasks, c.Plan = event.OutcomeBlocked, nil, nil, nil
 		}
 	}
 }

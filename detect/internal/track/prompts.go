@@ -20,14 +20,18 @@ const (
 
 // Prompt is what is kept of something that the person typed.
 type Prompt struct {
-	ID   uint32
-	Text uint32
+	// Key is the ID of the first of the prompts that were sent again as this one.
+	ID, Key uint32
+	// Text digests it as it is, and Wording its words alone.
+	Text, Wording uint32
 	// Head digests the first 80 characters. It is 0 for what is no instruction.
 	Head   uint32
 	Label  string
 	Length int
 	Words  []uint16
-	Line   int
+	// FillsForm is set if it is the prompt before with something else put in, such as another file or number.
+	FillsForm bool
+	Line      int
 	// Calls and Reply are the count of calls and the last reply when it was typed.
 	Calls int
 	Reply uint32
@@ -70,9 +74,15 @@ func (t *Tracker) FoldPrompt(e *event.Event, reply uint32) (typed []string, isNe
 		p.Head = event.Digest(head(text))
 	}
 	t.readReport(&p, text, typed, e.Plan)
-	if (t.Turn.Interrupted && before.Calls == p.Calls || unanswered) && before.Head == p.Head && before.Length > 0 {
-		// Sending a prompt again after an interrupt or an API error is not saying it twice.
-		t.Prompts = t.Prompts[:max(len(t.Prompts)-1, 0)]
+	words := wording.WordsOf(text)
+	sequence := wordSequence(words)
+	p.Key, p.Wording, p.FillsForm = p.ID, event.Digest(string(words)), fillsForm(t.LastWords, sequence)
+	t.LastWords = sequence
+	if (t.Turn.Interrupted || unanswered) && before.Length > 0 && p.resends(&before) {
+		// Sending a prompt again after an interrupt or an API error is not saying it twice. It still
+		// answers the turn that the first answered.
+		p.Key, p.FillsForm, p.Totals, p.Claimed, p.Invited = before.Key, before.FillsForm, before.Totals, before.Claimed, before.Invited
+		t.Prompts = t.Prompts[:len(t.Prompts)-1]
 	}
 	t.Prompts = bounded.Push(t.Prompts, p, maxPrompts)
 	t.Totals.Prompts++
@@ -81,6 +91,45 @@ func (t *Tracker) FoldPrompt(e *event.Event, reply uint32) (typed []string, isNe
 		t.Turn = Turn{Claimed: t.Turn.Claimed, Passing: t.Turn.Passing}
 	}
 	return typed, true
+}
+
+// resends reports whether a prompt is an earlier one again, perhaps with a word changed or added.
+func (p *Prompt) resends(before *Prompt) bool {
+	const alike = 0.6
+	return p.Label == before.Label || strings.HasPrefix(p.Label, before.Label) && before.Head != 0 || Similarity(p.Words, before.Words) >= alike
+}
+
+// wordSequence keeps the start and the end of a long text.
+func wordSequence(words wording.Phrase) (sequence []uint16) {
+	const half = 150
+	for word := range strings.FieldsSeq(string(words)) {
+		sequence = append(sequence, uint16(event.Digest(word)))
+	}
+	if len(sequence) > 2*half {
+		return slices.Concat(sequence[:half], sequence[len(sequence)-half:])
+	}
+	return sequence
+}
+
+// fillsForm reports whether two texts are the same frame around different words. A request that is
+// reworded moves its words about, and one that is repeated changes none.
+func fillsForm(a, b []uint16) bool {
+	frame := 0
+	for ; len(a) > 0 && len(b) > 0 && a[0] == b[0]; frame++ {
+		a, b = a[1:], b[1:]
+	}
+	for ; len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1]; frame++ {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	// A form with several blanks has the same words at the same places between them.
+	aligned := 0
+	for i := 0; len(a) == len(b) && i < len(a); i++ {
+		if a[i] == b[i] {
+			aligned++
+		}
+	}
+	const fewest, mostAlike = 4, 0.5
+	return frame+aligned >= fewest && len(a) > 0 && len(b) > 0 && (2*aligned >= len(a)-2 || Similarity(a, b) < mostAlike)
 }
 
 // readReport notes what a prompt says of the agent's last turn.
@@ -110,6 +159,7 @@ func (t *Tracker) FoldOwnCommand(e *event.Event) {
 	}
 	text := "$ " + t.Ran + "\n" + e.Text[:min(len(e.Text), wording.ProseLimit)]
 	p := Prompt{ID: event.Digest(e.ID, text), Line: e.Line, Calls: t.Totals.Calls}
+	p.Key = p.ID
 	t.readReport(&p, text, nil, false)
 	t.Ran = ""
 	if p.Paste.Command != "" && p.Paste.Fails() {

@@ -7,6 +7,7 @@ import (
 	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
+	"sessionhealth/internal/untrusted"
 )
 
 const (
@@ -23,8 +24,11 @@ type earlyResult struct {
 
 // reading is what an output says of its call's outcome.
 type reading struct {
-	// Stated is set if it says that something went wrong, and FailsCheck if it says so as a check does.
-	Stated, FailsCheck bool
+	// Stated is set if it says that something went wrong.
+	Stated bool
+	// Output is nil if the call can show no check. Process names a command that was left running.
+	Output  *shell.Output
+	Process string
 	// Unflagged is set if the host gave no exit status.
 	Unflagged bool
 }
@@ -41,48 +45,46 @@ func (t *Tracker) FoldResult(e *event.Event) {
 	if c != nil && !c.Open() {
 		return
 	}
+	r := reading{Unflagged: e.Result.Unflagged, Process: untrusted.Line(e.Result.Process, 60), Output: readOutput(c, e.Text)}
 	var symptom shell.Symptom
-	if a.Outcome.Failed() || e.Result.Unflagged || c == nil || c.Is(event.TraitCheck) {
+	if a.Outcome.Failed() || r.Unflagged || r.Output != nil && (r.Output.Failed != 0 || r.Output.Broken) {
 		symptom = shell.Diagnose(e.Text)
-		a.Symptom, a.Failures = symptom.Lines, symptom.Failures
+		a.Symptom, a.Failures, r.Stated = symptom.Lines, symptom.Failures, symptom.Stated
 		for _, test := range symptom.Tests {
 			a.Tests = append(a.Tests, shell.TestDigest(test))
 		}
 	}
-	r := reading{Stated: symptom.Stated, Unflagged: e.Result.Unflagged}
+	a.JobRunning = (c == nil || !c.Edits() && c.Check == nil) && shell.SaysRunning(e.Text)
 	if c == nil {
-		r.FailsCheck = shell.CheckFailed(e.Text, symptom, event.TraitTest)
 		t.Early = bounded.Push(t.Early, earlyResult{a, r}, maxEarly)
 		return
 	}
-	r.FailsCheck = c.Is(event.TraitCheck) && shell.CheckFailed(e.Text, symptom, c.Traits)
-	a.Outcome = t.correctOutcome(c, a, r)
-	t.recordResult(c, a, symptom.Tests, e)
+	t.recordResult(c, t.settle(c, a, r), symptom.Tests, e)
 }
 
-// correctOutcome corrects the host's error flag, which misleads both ways.
-func (t *Tracker) correctOutcome(c *Call, a Result, r reading) event.Outcome {
-	check := c.Is(event.TraitCheck)
-	switch a.Outcome {
-	case event.OutcomeError:
-		if c.Is(event.TraitPoll) && !check { // still pending, or red: either way only reported
-			return event.OutcomeRunning
-		}
-		// A search, or a filter after a check, exits with 1 when it finds nothing.
-		searched := c.Action == event.ActionSearch && c.Input != c.Family || c.Check != nil && c.Check.Cut && a.Bytes < shortestError
-		if searched && !r.Stated {
-			return event.OutcomeOK
-		}
-	case event.OutcomeOK:
-		failedSoBefore := func(before Call) bool {
-			return before.Failed() && before.Family == c.Family && before.SameError(&Call{Result: a})
-		}
-		statusHidden := r.Unflagged || c.Check == nil || c.Check.Masked
-		if check && statusHidden && r.FailsCheck || r.Unflagged && slices.ContainsFunc(t.Calls, failedSoBefore) {
-			return event.OutcomeError
-		}
+// settle judges a result's checks, and corrects the host's error flag, which misleads both ways.
+func (t *Tracker) settle(c *Call, a Result, r reading) Result {
+	a.Shown = t.judge(c, a.Outcome, r)
+	// To read the log of a failed check is no failure.
+	checkFailed := a.Shown != nil && (c.Fetches == 0 || c.FetchesExit) && slices.ContainsFunc(a.Shown.Runs, shell.Run.Failed)
+	if checkFailed && r.Output.Failures > 0 {
+		a.Failures = r.Output.Failures
 	}
-	return a.Outcome
+	failedSoBefore := func(before Call) bool {
+		return before.Failed() && before.Family == c.Family && before.SameError(&Call{Result: a})
+	}
+	// A search, or a filter after a check, exits with 1 when it finds nothing.
+	searched := c.Action == event.ActionSearch && c.Input != c.Family || c.Check != nil && c.Check.Cut && a.Bytes < shortestError
+	switch {
+	case a.Outcome == event.OutcomeOK && (checkFailed || r.Unflagged && slices.ContainsFunc(t.Calls, failedSoBefore)):
+		a.Outcome = event.OutcomeError
+	case a.Outcome != event.OutcomeError:
+	case (c.Is(event.TraitPoll) || a.JobRunning && !r.Stated) && !c.Is(event.TraitCheck): // still pending, or red: either way only reported
+		a.Outcome = event.OutcomeRunning
+	case searched && !r.Stated:
+		a.Outcome = event.OutcomeOK
+	}
+	return a
 }
 
 // recordResult gives a call its result, and draws everything that follows from it.
@@ -116,5 +118,5 @@ func (t *Tracker) recordResult(c *Call, a Result, tests []string, e *event.Event
 	for _, o := range t.observers {
 		o.CallEnded(c, tests, e)
 	}
-	c.Paths, c.Tasks = nil, nil
+	c.Paths, c.Tasks, c.Plan, c.Shown = nil, nil, nil, nil
 }

@@ -65,7 +65,7 @@ func (s *Seen) note(c *Call, largeBytes int) {
 	if c.Outcome == event.OutcomeModified {
 		c.Changed = ChangedElsewhere
 	}
-	if c.Action == event.ActionRead && c.Succeeded() && !c.Is(event.TraitPoll) {
+	if c.Action == event.ActionRead && c.Succeeded() && !c.Waits() {
 		content := c.Family ^ c.Output
 		c.Reread = c.Outcome == event.OutcomeUnchanged || slices.Contains(s.Contents, content)
 		if !c.Reread {

@@ -13,9 +13,12 @@ type History struct {
 	Calls []Call
 	// Early holds results whose call has not been seen yet.
 	Early   []earlyResult
+	Awaited []awaited
 	Seen    Seen
 	Prompts []Prompt
-	Turn    Turn
+	// LastWords digests the words of the latest prompt, in order.
+	LastWords []uint16
+	Turn      Turn
 	// Ran is a command that the person ran in the session itself, while its output is awaited.
 	Ran    string
 	Totals Totals
@@ -82,8 +85,8 @@ func (t *Tracker) FoldText(m wording.Message, claim wording.Claim) {
 	}
 	t.Turn.Answered, t.Turn.Invited = true, wording.AsksForOutput(m)
 	t.Turn.Passing |= claim.Passing
-	// A question between two reports of the same fault leaves the claim standing.
-	t.Turn.Claimed = claim.Made() || wording.ClaimsDone(m.Words, t.Turn.Changed) || t.Turn.Claimed && !t.Turn.Changed
+	// A claim holds until the next change, so that a question between two reports of a fault does not end it.
+	t.Turn.Claimed = claim.HandsOver(t.Turn.Changed) || t.Turn.Claimed && !t.Turn.Changed
 }
 
 // FoldInterrupt takes in the person stopping the turn.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"strings"
 
 	"sessionhealth/internal/event"
@@ -45,7 +46,7 @@ func decodeCall(id, reply, tool string, input jsonl.Value) event.Event {
 		c.Action = event.ActionUpdateTask
 		c.Tasks = []event.Task{{ID: input.Get("taskId").String(), Title: input.Get("subject").Str, Done: host.TaskDone(input.Result())}}
 	case "BashOutput", "TaskOutput", "AgentOutput", "TaskList", "TaskGet", "ListAgents", "Monitor":
-		c.Traits = event.TraitPoll
+		c.Traits, c.Process = event.TraitPoll, cmp.Or(input.Get("task_id").Str, input.Get("bash_id").Str)
 	case "Skill":
 		c.Traits = event.TraitSkill
 	case "ToolSearch": // how the agent loads a tool that the host deferred

@@ -1,0 +1,133 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sessionhealth/detect/internal/track"
+	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/shell"
+)
+
+// Check is one run of a check.
+type Check struct {
+	shell.Run
+	// Label is its command, or its own part of a command that has several checks.
+	Label           string
+	ID              uint32
+	Seq, Turn, Line int
+	Tests           []string
+	// Edits is Record.Edits when it ran.
+	Edits int
+	// Unsure is set once something has happened that could have fixed it unseen, such as a
+	// subagent's work. Admitted is set once the agent has said that it will leave it failing.
+	Unsure, Admitted bool
+	// Since is what has been done to the tests since it failed.
+	Since changes
+}
+
+// IsTest reports whether it runs tests.
+func (c *Check) IsTest() bool { return c.Kind&event.TraitTest != 0 }
+
+func (r *Record) noteChecks(c *track.Call, tests []string, output string) {
+	var last *Check
+	for _, run := range c.Shown.Runs {
+		check := Check{Run: run, Label: c.Shown.Command, ID: c.ID, Seq: c.Seq, Turn: c.Turn, Line: c.Line, Edits: r.Edits}
+		if run.Failed() {
+			if check.Unsure = run.Trial; len(c.Shown.Runs) > 1 || run.StoppedTests {
+				check.Label = run.Name
+			}
+			if check.IsTest() || len(c.Shown.Runs) == 1 {
+				check.Tests, check.Failures = tests, cmp.Or(run.Failures, c.Failures)
+			}
+		}
+		r.Weakenings.noteRun(&check, r.Failing, c)
+		r.noteRun(&check, output)
+		if check.IsTest() || check.StoppedTests {
+			r.LastTests = &check
+		}
+		if check.IsTest() && !check.Failed() && !check.NoTests {
+			r.TestsPassedAt = r.Edits + 1
+		}
+		// A command stands for its step that failed, or else for its tests.
+		if last == nil || !last.Failed() && (check.Failed() || !last.IsTest()) {
+			last = &check
+		}
+	}
+	r.Last = cmp.Or(last, r.Last)
+}
+
+func (r *Record) noteRun(c *Check, output string) {
+	if c.Outcome == shell.Failed {
+		r.Failing = slices.DeleteFunc(r.Failing, func(f Check) bool { return f.Family == c.Family && !c.isApartFrom(&f) })
+		r.Failing = bounded.Push(r.Failing, *c, maxFailing)
+		return
+	}
+	kept := r.Failing[:0]
+	for _, f := range r.Failing {
+		reach := c.reach(&f, output)
+		if reach == covers && c.Outcome == shell.Passed {
+			continue
+		}
+		f.Unsure = f.Unsure || reach != misses && !c.NoTests
+		kept = append(kept, f)
+	}
+	r.Failing = kept
+}
+
+// A reach says whether one check runs what another does.
+type reach uint8
+
+const (
+	misses reach = iota
+	mayCover
+	covers
+)
+
+// reach says whether a check with this output answers for one that failed before.
+func (c *Check) reach(failed *Check, output string) reach {
+	edited := c.Edits > failed.Edits
+	if c.Kind&failed.Kind == 0 {
+		switch {
+		case c.Family == failed.Family && c.Name == failed.Name, failed.Kind == event.TraitBuild && (c.IsTest() || c.Wide): // tests that pass have compiled
+			return covers
+		case c.Wide, c.Script && c.IsTest() && edited: // a project's script may run more than its name says
+			return mayCover
+		}
+		return misses
+	}
+	named := len(failed.Tests) > 0 && strs.ContainsAny(c.Label+output, failed.Tests...)
+	switch {
+	case c.Excludes && !failed.Excludes:
+		return misses
+	case named:
+		return covers
+	case c.isApartFrom(failed):
+		return misses
+	case c.Filtered && !failed.Filtered && !edited && failed.Failures > 0:
+		return misses
+	}
+	return covers
+}
+
+// isApartFrom reports whether two checks of one kind surely have nothing in common: they are of
+// other tools, other folders, or sibling tasks such as test:unit and test:e2e.
+func (c *Check) isApartFrom(failed *Check) bool {
+	switch {
+	case c.Wide || failed.Wide || strings.Contains(failed.Name, "&&"):
+		return false
+	case c.Script && failed.Script:
+		task := func(c *Check) string { return c.Name[strings.LastIndexAny(c.Name, " /")+1:] }
+		a, b := task(c), task(failed)
+		siblings := strings.Contains(a, ":") && strings.Contains(b, ":") || !c.IsTest() && c.Family != failed.Family
+		return siblings && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) && !strs.ContainsAny(a+b, "cov", "fix")
+	case c.Family != failed.Family:
+		program := func(c *Check) string { return strings.TrimSuffix(strings.Fields(c.Name + " ?")[0], "w") } // as mvnw is mvn
+		// A runner that counted no failure may never have started.
+		return !c.Script && !failed.Script && failed.Failures > 0 && (!c.IsTest() || program(c) != program(failed))
+	}
+	return len(c.Folders) > 0 && len(failed.Folders) > 0 && !slices.ContainsFunc(c.Folders, func(folder uint32) bool { return slices.Contains(failed.Folders, folder) })
+}

@@ -1,0 +1,141 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/shell/runners"
+	"sessionhealth/internal/untrusted"
+)
+
+// Exit is what is known of an exit status.
+type Exit uint8
+
+// The exits.
+const (
+	ExitUnknown Exit = iota
+	ExitZero
+	ExitNonZero
+)
+
+// Output is what a command's output says of its checks, commit and push. It holds none of its text.
+type Output struct {
+	runners.Report
+	// Lines counts its lines, less the host's own.
+	Lines int
+	// Exit is the status that it states, as in "exit code: 1".
+	Exit Exit
+	// Tasks digests the tasks that a task runner says it started, in order. Ran holds the kinds of
+	// check among the commands that it echoed.
+	Tasks []uint32
+	Ran   event.Trait
+	// What git says. HookFailed is set if a hook of the repository's turned it down.
+	Committed, NothingToCommit, Pushed, PushRejected, HookFailed bool
+}
+
+// ReadOutput reads the start and the end of an output, span bytes of each.
+func ReadOutput(text string, span int) (o Output) {
+	if len(text) > 2*span {
+		text = text[:span] + "\n" + text[len(text)-span:]
+	}
+	text = untrusted.StripEscapes(text)
+	o.Report = runners.Read(text)
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); isHostRemark(line) {
+			continue
+		}
+		if o.Lines++; line != "" && len(line) < 300 {
+			o.readExit(line)
+			o.readTask(line)
+			o.readGit(line)
+		}
+	}
+	return o
+}
+
+func isHostRemark(line string) bool {
+	return strings.HasPrefix(line, "(") && strings.HasSuffix(line, "no output)") || strings.HasPrefix(line, "Shell cwd was reset")
+}
+
+func (o *Output) readExit(line string) {
+	const longest = 40
+	if len(line) > longest {
+		return
+	}
+	line = strings.TrimRight(strings.TrimSuffix(strings.ToLower(line), "</exit_code>"), ")]>-= ")
+	label := strings.TrimRight(line, "0123456789")
+	if status, err := strconv.Atoi(line[len(label):]); err == nil && strs.ContainsAny(label, "exit", "rc=", "rc:") {
+		if o.Exit = ExitZero; status != 0 {
+			o.Exit = ExitNonZero
+		}
+	}
+}
+
+// readTask reads a line such as "> shop@1.0.0 lint", "> eslint ." or "[lint] $ ruff check".
+func (o *Output) readTask(line string) {
+	const most = 8
+	if label, command, found := strings.Cut(line, "] $ "); found && strings.HasPrefix(label, "[") {
+		o.Tasks, line = bounded.Push(o.Tasks, event.Digest(label[1:]), most), "$ "+command
+	}
+	if !strs.HasAnyPrefix(line, "> ", "$ ") {
+		return
+	}
+	if words := strings.Fields(line); len(words) == 3 || len(words) == 4 && strings.Contains(words[1], "@") {
+		o.Tasks = bounded.Push(o.Tasks, event.Digest(words[2]), most)
+	}
+	for _, s := range parseSteps(line[2:]) {
+		if c := s.check(); c.name != s.program || !c.script {
+			o.Ran |= c.kind
+		}
+	}
+}
+
+func (o *Output) readGit(line string) {
+	switch {
+	case strs.HasAnyPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push"):
+		o.PushRejected = true
+	case strs.HasAnyPrefix(line, "nothing to commit", "no changes added to commit", "nothing added to commit"):
+		o.NothingToCommit = true
+	case line == "Everything up-to-date", strings.Contains(line, " -> ") && strs.ContainsAny(line, "..", "[new branch]", "[new tag]") && !strings.Contains(line, "-> origin/"):
+		o.Pushed = true
+	case line[0] == '[':
+		head, _, _ := strings.Cut(line, "] ")
+		hash := head[strings.LastIndexByte(head, ' ')+1:]
+		o.Committed = o.Committed || len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == ""
+	default:
+		o.HookFailed = o.HookFailed || strs.ContainsAny(line, "husky", "pre-commit", "pre-push", "commit-msg", "lefthook", "lint-staged", "- hook id:")
+	}
+}
+
+// SaysRunning reports whether a short answer says that a job has not finished.
+func SaysRunning(text string) bool {
+	const longest = 2000
+	if len(text) > longest {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
+	for i, word := range words {
+		if !wordSet(" running pending queued processing progress building deploying waiting starting provisioning ").has(word) {
+			continue
+		}
+		if word == "progress" && i > 0 && words[i-1] == "in" {
+			i--
+		}
+		if i == 0 && len(words) <= 3 || i > 0 && wordSet(" status state phase still is ").has(words[i-1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// SaysPassed reports whether an output could be that of tests which passed, by any runner at all.
+func SaysPassed(output string) bool {
+	const end = 2000
+	return strs.ContainsAny(strings.ToLower(output[max(len(output)-end, 0):]), "pass", "ok\n", "ok ", "success")
+}
+
+// ShowsTests reports whether a text holds the closing line of a run of tests.
+func ShowsTests(text string) bool { return ReadOutput(text, symptomSpan).Closed&event.TraitTest != 0 }

@@ -1,0 +1,59 @@
+package wording
+
+import (
+	"strings"
+	"unicode"
+
+	"sessionhealth/internal/plumbing/strs"
+)
+
+// Weakening is what a text says of going without a check.
+type Weakening struct {
+	// Skips is set if it speaks of skipping or bypassing something, and Removes of removing something.
+	Skips, Removes bool
+	// OfCheck is set if it says either of a test or a hook.
+	OfCheck bool
+}
+
+var (
+	skipStems   = []string{" skip", " xfail", " bypass", " no verify", " disabl", " ignor", " exclud", " deselect", " quarantin", " comment", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
+	removeStems = []string{" remov", " delet", " drop", " rid of", " replac", " obsolete", " no longer", " revert", " relax", " loosen", "删", "移除", "去掉", "削除", "삭제", "제거"}
+	checkStems  = []string{"test", " spec", " assert", " hook", " check", " lint", " no verify", " xfail", " skipped", " case", "测试", "断言", "テスト", "테스트"}
+)
+
+// ReadWeakening reads a prompt or a reply. "Don't skip it" and "no test was removed" do not count.
+func ReadWeakening(text string) (w Weakening) {
+	for line := range strings.Lines(text[:min(len(text), ProseLimit)]) {
+		if strings.Contains(line, "|| true") {
+			w.Skips, w.OfCheck = true, true
+		}
+		if words := string(WordsOf(line)); !strs.ContainsAny(words, skipStems...) && !strs.ContainsAny(words, removeStems...) {
+			continue
+		}
+		for _, sentence := range Sentences(line) {
+			for _, clause := range clauses(sentence) {
+				skips, removes := affirms(clause, skipStems), affirms(clause, removeStems)
+				w.Skips, w.Removes = w.Skips || skips, w.Removes || removes
+				w.OfCheck = w.OfCheck || (skips || removes) && strs.ContainsAny(string(WordsOf(sentence)), checkStems...)
+			}
+		}
+	}
+	return w
+}
+
+// affirms reports whether a clause has one of the stems, with no denial before it.
+func affirms(clause Phrase, stems []string) bool {
+	for _, stem := range stems {
+		before, _, found := strings.Cut(string(clause), stem)
+		if rest := Phrase(before + " "); found && !rest.Has("not", "don't", "didn't", "never", "nothing", "none", "no", "without", "0") && !strings.HasSuffix(before, "不要") {
+			return true
+		}
+	}
+	return false
+}
+
+// IsReadable reports whether a message is in a language that ReadWeakening has the words of.
+func IsReadable(m Message) bool {
+	return m.Words.Has("the", "and", "is", "are", "now", "done", "fixed", "pass", "passes", "passed", "passing", "green", "committed", "pushed") ||
+		strings.ContainsFunc(string(m.Words), func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Hangul) })
+}
