@@ -148,14 +148,14 @@ func TestAFirstReadThatRunsOutOfTimeSavesItsProgress(t *testing.T) {
 
 func TestStopSpeaksOnlyToThePersonAndSessionEndToNobody(t *testing.T) {
 	h := newHost(t)
-	h.append(looping(warned(), "make").Transcript())
+	h.append(warned().Bash("./ship").Denied("no").Bash("./ship").Denied("no").Bash("./ship").Denied("no").Transcript())
 	h.wantCount(h.event("SessionEnd", "").raw, "{", 0)
-	h.wantCount(h.file("*.log"), "pattern=repeated-tool-call", 1)
+	h.wantCount(h.file("*.log"), "pattern=repeated-denial", 1)
 	a := h.event("Stop", "")
-	h.wantCount(a.person, "Try a different command", 1)
+	h.wantCount(a.person, "Do not try it again", 1)
 	h.wantCount(a.raw, "hookSpecificOutput", 0)
 	h.wantCount(h.event("Stop", "").raw, "{", 0)
-	h.wantCount(h.file("*.log"), "pattern=repeated-tool-call", 1)
+	h.wantCount(h.file("*.log"), "pattern=repeated-denial", 1)
 }
 
 func TestAlertsOffStillLogsAndSaves(t *testing.T) {

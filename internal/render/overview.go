@@ -81,6 +81,7 @@ func (t Text) notes(s *monitor.Summary) string {
 	if capacity := t.capacity(s); capacity != "" && s.State != sessionstate.Ended {
 		notes = append(notes, capacity)
 	}
+	notes = append(notes, t.checkNotes(s)...)
 	if len(s.Patterns) > 0 {
 		notes = append(notes, t.paint(yellow, strings.Join(s.Patterns, ", ")))
 	}
@@ -109,6 +110,7 @@ func (t Text) StatusLine(s *monitor.Summary) {
 		}
 		parts = append(parts, left)
 	}
+	parts = append(parts, t.checkNotes(s)...)
 	if len(s.Patterns) > 0 {
 		parts = append(parts, t.paint(yellow, s.Patterns[0]))
 	}
