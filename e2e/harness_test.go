@@ -20,6 +20,8 @@ type (
 		Env             map[string]string `json:"env,omitempty"`
 		Turns           []turn            `json:"turns"`
 		SubagentReplies []reply           `json:"subagentReplies,omitempty"`
+		Opinions        []args            `json:"opinions,omitempty"`
+		Login           string            `json:"login,omitempty"`
 	}
 	turn struct {
 		Prompt  string  `json:"prompt"`

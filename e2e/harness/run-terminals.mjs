@@ -2,7 +2,9 @@
 // with a mock API of its own, or any other command. Start it through isolate.sh.
 //
 // A scenario is { steps: [...] }, and each step names its terminal with `in`:
-//   { in, client: { args?, replies? } }  starts the client, and waits for its prompt
+//   { in, client: { args?, replies?, opinions?, login? } }
+//                                        starts the client, and waits for its prompt
+//   { in, codex: { program, ... } }      starts Codex, with the same members
 //   { in, command: [...] }               starts another program
 //   { in, type }                         types a line
 //   { in, keys: [...] }                  presses keys, named as tmux names them
@@ -13,7 +15,9 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail, requireIsolation } from './guard.mjs';
+import { claudeLogin, codexLogin } from './logins.mjs';
 import { startMock } from './mock-api.mjs';
+import { startResponsesMock } from './mock-responses.mjs';
 
 const [claude, project, scenarioPath, out, home] = process.argv.slice(2).map((p) => resolve(p));
 if (!home) fail('usage: isolate.sh node run-terminals.mjs <claude> <project-dir> <scenario.json> <out-dir> <home-dir>');
@@ -34,11 +38,12 @@ writeFileSync(statePath, JSON.stringify({
 
 const env = {
   PATH: process.env.PATH, HOME: home, CLAUDE_CONFIG_DIR: configDir, TMPDIR: join(home, 'tmp'), LANG: 'C.UTF-8',
-  ANTHROPIC_API_KEY: key, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1',
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1',
 };
 // The socket's path is relative, because a whole one may be longer than a socket's may be.
 const tmux = (...args) => execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', 'tmux.sock', ...args], { cwd: out, env, encoding: 'utf8' });
 const start = (name, command) => tmux('new-session', '-d', '-s', name, '-x', String(scenario.columns ?? 120), '-y', '40', '-c', project, 'env', ...command);
+const assignments = (variables) => Object.entries(variables).map((pair) => pair.join('='));
 const running = (name) => tmux('list-sessions', '-F', '#S').split('\n').includes(name);
 
 async function until(name, test) {
@@ -46,6 +51,7 @@ async function until(name, test) {
   for (const end = Date.now() + 90_000; Date.now() < end; await sleep(200)) {
     screen = running(name) ? tmux('capture-pane', '-p', '-t', `=${name}:`) : '(closed)';
     if (test(screen)) return screen;
+    if (screen === '(closed)') break;
   }
   throw new Error(`${name} never passed ${test}. It shows:\n${screen}`);
 }
@@ -55,10 +61,17 @@ try {
   start('idle', ['sleep', '600']); // keeps the server up when a terminal closes
   for (const step of scenario.steps) {
     if (step.client) {
-      const mock = await startMock({ turns: [{ replies: step.client.replies }] }, join(out, `${step.in}.requests.jsonl`));
+      const mock = await startMock({ turns: [{ replies: step.client.replies }], opinions: step.client.opinions }, join(out, `${step.in}.requests.jsonl`));
       mocks.push(mock);
-      start(step.in, [`ANTHROPIC_BASE_URL=${mock.url}`, claude, '--permission-mode', 'default', ...(step.client.args ?? [])]);
+      start(step.in, [...assignments(claudeLogin(step.client.login, configDir)), `ANTHROPIC_BASE_URL=${mock.url}`, claude, '--permission-mode', 'default', ...(step.client.args ?? [])]);
       await until(step.in, (screen) => screen.includes('❯'));
+    }
+    if (step.codex) {
+      const { program, args = [], replies, opinions, login } = step.codex;
+      const mock = await startResponsesMock({ turns: [{ replies }], opinions }, join(out, `${step.in}.requests.jsonl`));
+      mocks.push(mock);
+      const { flags, variables } = codexLogin(login, join(home, '.codex'), mock.url);
+      start(step.in, [...assignments(variables), program, ...flags, ...args]);
     }
     if (step.command) start(step.in, step.command);
     if (step.type) {

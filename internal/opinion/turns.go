@@ -1,6 +1,7 @@
 package opinion
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,7 +84,11 @@ func (ts *Turns) Fold(e *event.Event) {
 	case event.KindPrompt, event.KindCommand:
 		t.add(&step{role: byPerson, text: clip(e.Text) + strings.Repeat(" [image]", min(e.Images, 3))})
 	case event.KindNotification:
-		t.aside("a message from a background task or another agent", e.Text)
+		if e.Lead {
+			t.add(&step{role: byPerson, text: "(through the team's lead) " + clip(e.Text)})
+		} else {
+			t.aside("a message from a background task or another agent", e.Text)
+		}
 	case event.KindInterrupt:
 		t.aside("the person interrupted the agent", "")
 	case event.KindCompaction:
@@ -93,11 +98,11 @@ func (ts *Turns) Fold(e *event.Event) {
 			t.aside("the person ran", e.Call.Command)
 		} else if e.Result != nil {
 			t.aside("it printed", e.Text)
+		} else if e.Source == event.SourceSkill && t.acted == 0 {
+			t.aside("the command says", e.Text)
 		}
-	case event.KindUsage:
-		if e.Usage.Model != "" {
-			ts.model, ts.reply = strings.Clone(e.Usage.Model), strings.Clone(e.Reply)
-		}
+	case event.KindUsage, event.KindModel:
+		ts.model, ts.reply = strings.Clone(cmp.Or(e.Usage.Model, ts.model)), strings.Clone(cmp.Or(e.Reply, ts.reply))
 	case event.KindText:
 		if IsStep(e) {
 			t.act(&step{role: byAgent, text: clip(e.Text)}, e.Line)

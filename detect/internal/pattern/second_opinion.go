@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"slices"
+	"strings"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
@@ -106,7 +107,7 @@ func opinionDetail(o *event.Opinion) string {
 		}
 	}
 	if o.Say != "" {
-		view += `: "` + o.Say + `"`
+		view += `: "` + strings.TrimRight(o.Say, ".。") + `"`
 	}
 	return "another model thinks " + view
 }

@@ -64,7 +64,7 @@ func (r *reading) subject(req *opinion.Request) opinion.Subject {
 func (r *reading) nearLimit() error {
 	now := time.Now()
 	if near := r.Meter().Limits(now).Above(cost.NearLimit); len(near) > 0 && len(r.Settings.SecondOpinion.Command) == 0 {
-		return problem.New("%w", opinion.ErrNearLimit).WithHint("it goes on when the %s limit %s", near[0].Name, near[0].Resets(now))
+		return problem.New("%w", opinion.ErrNearLimit).WithHint("it goes on when the %s limit %s", near[0].Name(), near[0].Resets(now))
 	}
 	return nil
 }
