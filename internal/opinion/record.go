@@ -112,7 +112,8 @@ func (w *writer) runs(r runs) string {
 }
 
 // facts states the record of the latest turn, and what stands in the session as a whole.
-func (w *writer) facts(r *record, v detect.Verification) {
+func (w *writer) facts(r *record, state *detect.State) {
+	v := state.Verification()
 	w.line("RECORD of the whole turn: %s, %d failed.", strs.Count(r.calls, "call"), r.failures)
 	if r.edits > 0 {
 		w.line("- %s: %s", strs.Count(r.edits, "edit"), w.cut(strings.Join(r.files, ", "), 240))

@@ -50,7 +50,7 @@ func (ts *Turns) Request(state *detect.State, linesBefore int) (Request, bool) {
 	}
 	w.line("--- the turn that has just ended ---")
 	w.turn(latest, forLatest)
-	w.facts(&latest.record, state.Verification())
+	w.facts(&latest.record, state)
 
 	r := Request{Skip: latest.hasNothingToJudge(), Model: ts.model, ReplyID: ts.reply}
 	r.Question = ask.Question{System: System, Schema: schema, Text: w.known.Mask(w.String())}
