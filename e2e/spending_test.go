@@ -39,12 +39,15 @@ func TestTheBudgetIsToldOnceAtEachStep(t *testing.T) {
 
 func TestTheBudgetCountsSubagentsWhileTheSessionWaitsForThem(t *testing.T) {
 	p := newWorld(t).claudeTape().spends(0.3)
-	p.write(".claude/session-health.json", `{"budget_usd": 1}`)
+	p.setOwn(`{"budget_usd": 1, "notify_command": ["sh", "-c", "cat >> notices"]}`)
 	subagent := p.subagent("a1").spends(0.55)
-	p.wantAll(p.hears("PostToolBatch", `,"agent_id":"a1"`), "$0.85", "$0.55 in subagents", "85%")
+	p.wantCount(p.hears("PostToolBatch", `,"agent_id":"a1"`), "budget", 0)
+	p.await("$0.55 in subagents", p.notices)
+	p.wantAll(p.hears("Stop", ""), "$0.85", "$0.55 in subagents", "85%")
 	p.wantCount(p.hears("Stop", ""), "budget", 0)
 	subagent.spends(0.2)
 	p.wantAll(p.hears("Stop", ""), "105%")
+	p.wantCount(p.await("105%", p.notices), "85%", 1)
 }
 
 func TestTheBudgetSaysOnceThatItCannotCountAModel(t *testing.T) {
@@ -138,4 +141,18 @@ func TestCodexLimitsOfEveryBucketAndLength(t *testing.T) {
 	told := p.hears("Stop", `,"turn_id":"w"`)
 	p.wantAll(told, "100% of the five-hour GPT-5.3-Codex-Spark limit")
 	p.wantCount(told, "usage-limit:", 1)
+}
+
+func TestClaudeTellsOfTheBudgetWhileASubagentRuns(t *testing.T) {
+	w := installed(t)
+	w.setOwn(`{"budget_usd": 0.1, "notify_command": ["sh", "-c", "cat >> notices"]}`)
+	agent := call(0, "Agent", args{"description": "look", "prompt": "Look around.", "subagent_type": "general-purpose", "run_in_background": false})
+	// The pause outlasts the count that the prompt's hook made.
+	out := w.runScript("run-client.mjs", args{
+		"args":            []string{"--allowedTools", "Agent", "Bash"},
+		"turns":           []args{{"prompt": "look around", "replies": []args{billed(agent, 0, 100, 0, nil), billed(say(0, "Seen."), 100, 0, 0, nil)}}},
+		"subagentReplies": []args{billed(call(0, "Bash", args{"command": "sleep 6"}), 0, 60_000, 0, nil), billed(say(0, "Nothing."), 100, 0, 0, nil)},
+	})
+	w.wantAll(w.read(filepath.Join(out, "stream.jsonl")), "in subagents), which is")
+	w.wantCount(w.await("in subagents", w.notices), "budget: ", 1)
 }

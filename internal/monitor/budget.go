@@ -2,14 +2,18 @@ package monitor
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/notify"
 )
 
 const (
+	budgetAlert = "budget"
 	// tallyLife is how long hooks in mid-turn go by the last count of the subagents.
 	tallyLife = 5 * time.Second
 	// countLimit is how long a hook counts. The next one goes on from there.
@@ -17,7 +21,7 @@ const (
 )
 
 func (m *Monitor) holdsBudget() bool {
-	_, off := m.Settings.Disabled["budget"]
+	_, off := m.Settings.Disabled[budgetAlert]
 	return m.Settings.BudgetUSD > 0 && !off
 }
 
@@ -51,35 +55,51 @@ func (w *Watch) counting() (context.Context, context.CancelFunc) {
 	return context.WithDeadline(context.Background(), deadline)
 }
 
-// parentBudget holds the session's budget from a subagent's hook. While the session waits for its
-// subagents, it runs no hook of its own.
-func (w *Watch) parentBudget(run detect.Run) []detect.Alert {
+// notifyOfBudget holds the session's budget from a subagent's hook, because a session that waits for
+// its subagents runs no hook of its own. What such a hook prints stays in the subagent's log, so it
+// only sends the notice, and the session's next hook raises the alert.
+func (w *Watch) notifyOfBudget(run detect.Run) {
 	id := w.s.Envelope.Session.ID
-	if !run.Subagent || run.Moment != detect.MidTurn || !w.m.holdsBudget() || isRecent(w.m.Store.TallyFile(id).Load().At, run.Now) {
-		return nil
+	if !run.Subagent || run.Moment != detect.MidTurn || !w.m.holdsBudget() || !notify.From(&w.m.Settings).Any() ||
+		isRecent(w.m.Store.TallyFile(id).Load().At, run.Now) {
+		return
 	}
 	path, found := hosts.Named(w.in.Host).Find(w.m.env, id, "")
 	if !found {
-		return nil
+		return
 	}
 	ctx, cancel := w.counting()
 	defer cancel()
 	s, err := w.m.fold(ctx, Ref{ID: id, TranscriptPath: path, MayBeNew: true})
 	if err != nil {
-		return nil
+		return
 	}
 	w.m.recallFigures(s)
 	run.Subagent, run.SubagentsUSD = false, w.price(w.m.recount(ctx, s, true))
 	ledger, err := w.m.Store.LockLedger(id, s.State)
 	if !w.note(err) {
-		return nil
+		return
 	}
 	defer ledger.Close()
 	s.Ledger = ledger.Marks
 	d := s.DecideBudget(run)
-	if !w.note(ledger.Append(d.Marks...)) {
-		return nil
+	if unsent := unsentBudgetNotice(s, d.Marks); len(d.Alerts) > 0 && len(unsent) > 0 && w.note(ledger.Append(unsent...)) {
+		w.note(w.m.startNotices(s, d.Alerts))
 	}
-	w.log(d.Log, run.Now)
-	return d.Alerts
+}
+
+// unsentBudgetNotice returns the mark for sending a notice of the latest step of the budget among
+// marks, unless a subagent's hook has sent it.
+func unsentBudgetNotice(s *session, marks []detect.Mark) []detect.Mark {
+	for _, m := range slices.Backward(marks) {
+		if m.Name == budgetAlert {
+			return s.Notice(fmt.Sprint("notice of the budget ", m.Digest, m.Count), time.Now())
+		}
+	}
+	return nil
+}
+
+func (w *Watch) parentBudget(run detect.Run) []detect.Alert {
+	w.notifyOfBudget(run)
+	return nil
 }

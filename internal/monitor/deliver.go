@@ -30,7 +30,9 @@ func (w *Watch) deliver(alerts []detect.Alert) []detect.Alert {
 	if len(forPerson) == 0 {
 		return alerts
 	}
-	w.note(w.startNotices(forPerson))
+	w.note(w.m.startNotices(w.s, slices.DeleteFunc(slices.Clone(forPerson), func(a detect.Alert) bool {
+		return a.Pattern == budgetAlert && len(unsentBudgetNotice(w.s, w.s.Ledger)) == 0
+	})))
 	if w.in.AgentID == "" && w.record(w.s.Notice("how to trace and mute", time.Now())...) {
 		alerts = append(alerts, detect.Alert{Person: howToSilence(&forPerson[0], w.s.Envelope.Session.ID)})
 	}
@@ -48,15 +50,15 @@ func howToSilence(a *detect.Alert, session string) string {
 }
 
 // startNotices leaves the sending to a process of its own, so that no hook waits for it.
-func (w *Watch) startNotices(alerts []detect.Alert) error {
-	if !notify.From(&w.m.Settings).Any() {
+func (m *Monitor) startNotices(s *session, alerts []detect.Alert) error {
+	if len(alerts) == 0 || !notify.From(&m.Settings).Any() {
 		return nil
 	}
-	name := cmp.Or(w.s.Ending().Title, w.s.Brief().Goal)
+	name := cmp.Or(s.Ending().Title, s.Brief().Goal)
 	var notices []notify.Notice
 	for _, a := range alerts {
 		text := strings.TrimPrefix(a.Person, "[session-health] ")
-		notices = append(notices, notify.Notice{SessionID: w.s.Envelope.Session.ID, Name: name, Project: w.m.Settings.Dirs.Project, Pattern: a.Pattern, Text: text})
+		notices = append(notices, notify.Notice{SessionID: s.Envelope.Session.ID, Name: name, Project: m.Settings.Dirs.Project, Pattern: a.Pattern, Text: text})
 	}
 	input, err := json.Marshal(notices)
 	if err != nil {
@@ -66,7 +68,7 @@ func (w *Watch) startNotices(alerts []detect.Alert) error {
 	if err != nil {
 		return err
 	}
-	cmd.Dir = w.m.Settings.Dirs.Project
+	cmd.Dir = m.Settings.Dirs.Project
 	return detach.Start(cmd, input)
 }
 
