@@ -58,9 +58,9 @@ func (m *Monitor) addRecord(ctx context.Context, s *session, b *brief.Material) 
 		record.Fold(e, cursor.Cwd)
 	}
 	return m.sources().Read(&ref, &cursor, func(file *reader.File) error {
-		if _, hurried := ctx.Deadline(); hurried && s.cursor.Offset > long {
+		if deadline, hurried := ctx.Deadline(); hurried && s.cursor.Offset > long {
 			// This takes little of the time that a hook keeps for its answer, so it may end a moment late.
-			late, cancel := context.WithTimeout(context.WithoutCancel(ctx), 250*time.Millisecond)
+			late, cancel := context.WithTimeout(context.WithoutCancel(ctx), max(time.Until(deadline), 0)+250*time.Millisecond)
 			defer cancel()
 			restart()
 			_, err := file.Tail(late, s.cursor, end, func(e *event.Event) {
