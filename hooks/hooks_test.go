@@ -276,7 +276,7 @@ func TestALedgerFromANewerVersionIsLeftAlone(t *testing.T) {
 	if after, _ := os.ReadFile(ledger); string(after) != newer {
 		t.Errorf("the ledger is now %s", after)
 	}
-	h.wantCount(h.monitor().Store.Faults()[0].Hint, "upgrade session-health", 1)
+	h.wantCount(h.monitor().Store.Diagnostics().Faults()[0].Hint, "upgrade session-health", 1)
 }
 
 type panicking struct{}
@@ -293,7 +293,7 @@ func TestBadInputIsRecordedAndNothingIsPrinted(t *testing.T) {
 		h.env["CLAUDE_PROJECT_DIR"] = h.project
 		var out strings.Builder
 		hooks.Run(input, &out, h.getenv)
-		if faults := h.monitor().Store.Faults(); out.Len() > 0 || len(faults) != 1 || !strings.Contains(faults[0].Message, want) {
+		if faults := h.monitor().Store.Diagnostics().Faults(); out.Len() > 0 || len(faults) != 1 || !strings.Contains(faults[0].Message, want) {
 			t.Errorf("%s: printed %q and recorded %v", want, out.String(), faults)
 		}
 	}
@@ -312,7 +312,7 @@ func TestALongLedgerIsSkippedButStillSettlesItsAlerts(t *testing.T) {
 		file, err := transcript.Open(h.transcript)
 		h.must(err)
 		h.must(errors.Join(file.Read(t.Context(), &transcript.Cursor{}, state.Fold), file.Close()))
-		ledger, err := h.monitor().Store.ReadLedger(story.New().ID, state)
+		ledger, err := h.monitor().Store.Ledgers().Read(story.New().ID, state)
 		h.must(err)
 		return len(ledger.Marks)
 	}

@@ -105,7 +105,7 @@ func (r *run) answer(stdin io.Reader) []byte {
 	out, err := e.answer(ctx, m, &in)
 	// A first read that ran out of time is no fault: the next hook goes on from there.
 	if err == nil || errors.Is(err, context.DeadlineExceeded) && in.Occasion != event.CompactionDone {
-		m.Store.NoteRun(in.Host, in.Event, time.Now())
+		m.Store.Diagnostics().NoteRun(in.Host, in.Event, time.Now())
 	} else {
 		r.fault(err)
 	}
@@ -142,7 +142,7 @@ func (r *run) fault(err error) {
 	go func() {
 		defer close(done)
 		defer func() { _ = recover() }()
-		monitor.New(in.Cwd, r.getenv).Store.NoteFault(in.Host, in.Event, err, time.Now())
+		monitor.New(in.Cwd, r.getenv).Store.Diagnostics().NoteFault(in.Host, in.Event, err, time.Now())
 	}()
 	select {
 	case <-done:

@@ -43,7 +43,7 @@ func modStep(cmd *cobra.Command, host, folder string, take func(context.Context,
 	m := monitor.New(folder, os.Getenv)
 	step, err := take(cmd.Context(), m)
 	if err != nil {
-		m.Store.NoteFault(host, "second opinion", err, time.Now())
+		m.Store.Diagnostics().NoteFault(host, "second opinion", err, time.Now())
 	}
 	return json.NewEncoder(os.Stdout).Encode(step)
 }

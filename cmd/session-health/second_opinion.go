@@ -110,7 +110,7 @@ func consultCommand() *cobra.Command {
 		}
 		err := job.Run(ctx, m)
 		if err != nil {
-			m.Store.NoteFault(job.Host, "second opinion", err, time.Now())
+			m.Store.Diagnostics().NoteFault(job.Host, "second opinion", err, time.Now())
 		}
 		return err
 	}}

@@ -138,7 +138,7 @@ func TestDoctorNamesTheDebugLog(t *testing.T) {
 		m.must(err)
 		check := report.Checks[slices.IndexFunc(report.Checks, func(c files.Check) bool { return c.Name == "debug log" })]
 		m.wantIn(check.Detail, want)
-		m.wantIn(check.Detail, m.installer().Store.DebugFile())
-		m.installer().Store.AppendDebug([]byte("{}\n"))
+		m.wantIn(check.Detail, m.installer().Store.Diagnostics().DebugFile())
+		m.installer().Store.Diagnostics().AppendDebug([]byte("{}\n"))
 	}
 }

@@ -42,7 +42,7 @@ func (i *Installer) Doctor(ctx context.Context) (*files.Report, error) {
 
 // nameDebugLog points to the answer to what doctor cannot see: why one hook said nothing.
 func (d *doctor) nameDebugLog() {
-	path := d.Store.DebugFile()
+	path := d.Store.Diagnostics().DebugFile()
 	if info, err := os.Stat(path); err == nil {
 		d.Otherwise("debug log", "%s, last written at %s; hooks add to it while SESSION_HEALTH_DEBUG=1", path, info.ModTime().Format(timeLayout))
 		return

@@ -42,12 +42,12 @@ func TestDoctorNamesEachThingThatIsBroken(t *testing.T) {
 		`fault settings: .claude/session-health.json:1: "gate"`: func(m *machine) { m.write("my app/.claude/session-health.json", `{"gate": 7}`) },
 		"fault folders: the checkpoint folder":                  func(m *machine) { m.write("my app/.claude/memory", "a file is in the way") },
 		"fault hooks: the hooks never ran":                      func(m *machine) { m.must(os.RemoveAll(m.path("home/.claude/session-health"))) },
-		"warn hooks: the hooks last ran":                        func(m *machine) { m.installer().Store.NoteRun("claude", "Stop", time.Now().Add(-time.Hour)) },
+		"warn hooks: the hooks last ran":                        func(m *machine) { m.installer().Store.Diagnostics().NoteRun("claude", "Stop", time.Now().Add(-time.Hour)) },
 		"fault hooks: a hook failed": func(m *machine) {
-			m.installer().Store.NoteFault("claude", "Stop", errors.New("disk full\nhint: free space"), time.Now().Add(time.Second))
+			m.installer().Store.Diagnostics().NoteFault("claude", "Stop", errors.New("disk full\nhint: free space"), time.Now().Add(time.Second))
 		},
 		"(it has worked since)": func(m *machine) {
-			m.installer().Store.NoteFault("claude", "Stop", errors.New("disk full"), time.Now().Add(-time.Hour))
+			m.installer().Store.Diagnostics().NoteFault("claude", "Stop", errors.New("disk full"), time.Now().Add(-time.Hour))
 		},
 		"warn window: the window of custom is guessed": func(m *machine) { m.transcript(strings.ReplaceAll(healthy, "claude-sonnet-4-6", "custom")) },
 		"fault original hooks: ": func(m *machine) {
@@ -62,7 +62,7 @@ func TestDoctorNamesEachThingThatIsBroken(t *testing.T) {
 			m := newMachine(t)
 			m.install(Options{})
 			m.transcript(healthy)
-			m.installer().Store.NoteRun("claude", "Stop", time.Now())
+			m.installer().Store.Diagnostics().NoteRun("claude", "Stop", time.Now())
 			harm(m)
 			d, err := m.installer().Doctor(t.Context())
 			m.must(err)
@@ -88,7 +88,7 @@ func TestAProviderThatReportsNoUsageIsNoFault(t *testing.T) {
 	}
 	unmetered := regexp.MustCompile(`("[a-z_]+_tokens"):\d+`).ReplaceAllString(string(s.Transcript()), "$1:0")
 	m.transcript(unmetered + strings.Repeat(`{"type":"new-bookkeeping"}`+"\n", 11))
-	m.installer().Store.NoteRun("claude", "Stop", time.Now())
+	m.installer().Store.Diagnostics().NoteRun("claude", "Stop", time.Now())
 	report, err := m.installer().Doctor(t.Context())
 	if m.must(err); !report.Healthy {
 		t.Errorf("doctor says %+v", report.Checks)

@@ -53,7 +53,7 @@ const timeLayout = "2006-01-02 15:04"
 func (d *doctor) checkRuns(sessions []monitor.Summary) {
 	const check = "hooks"
 	var reported []string
-	for _, f := range slices.Backward(d.Store.Faults()) {
+	for _, f := range slices.Backward(d.Store.Diagnostics().Faults()) {
 		if time.Since(f.Time) > 7*24*time.Hour || slices.Contains(reported, f.Host+f.Event) {
 			continue
 		}
@@ -62,7 +62,7 @@ func (d *doctor) checkRuns(sessions []monitor.Summary) {
 		if d.lastRun(f.Host, f.Event).After(f.Time) {
 			status, since = files.StatusWarn, " (it has worked since)"
 		}
-		cause, fix := f.Message, cmp.Or(f.Hint, "see "+d.Store.FaultsFile())
+		cause, fix := f.Message, cmp.Or(f.Hint, "see "+d.Store.Diagnostics().FaultsFile())
 		d.Add(status, check, fix, "a hook failed at %s %s%s: %s", f.Time.Local().Format(timeLayout), f.Event, since, cause)
 	}
 	if len(d.registered) == 0 {
@@ -98,7 +98,7 @@ func (d *doctor) checkTrust() {
 
 // lastRun returns when a host's hook for an event last did its work. Either may be empty, for any.
 func (d *doctor) lastRun(host, event string) (latest time.Time) {
-	for name, at := range d.Store.LastRuns(host) {
+	for name, at := range d.Store.Diagnostics().LastRuns(host) {
 		if (event == "" || name == event) && at.After(latest) {
 			latest = at
 		}

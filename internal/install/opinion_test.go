@@ -107,11 +107,11 @@ func TestTheStopHookGetsRoomToWaitAndDoctorSaysWhenItHasNone(t *testing.T) {
 func TestCodexIsToldOfTrustOnlyWhenAHookHasChanged(t *testing.T) {
 	m, o := newMachine(t), Options{Host: "codex"}
 	m.wantIn(strings.Join(m.install(o).Steps, ""), "/hooks")
-	m.installer().Store.NoteRun("codex", "Stop", time.Now().Add(time.Second))
+	m.installer().Store.Diagnostics().NoteRun("codex", "Stop", time.Now().Add(time.Second))
 	m.want(len(m.install(o).Steps), 0)
 	m.want(m.finding("trust"), "")
 
-	m.installer().Store.NoteRun("codex", "Stop", time.Now().Add(-time.Minute))
+	m.installer().Store.Diagnostics().NoteRun("codex", "Stop", time.Now().Add(-time.Minute))
 	o.SecondOpinion = new(true)
 	m.wantIn(strings.Join(m.install(o).Steps, ""), "/hooks")
 	m.wantIn(m.finding("trust"), "/hooks")

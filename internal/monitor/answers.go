@@ -101,7 +101,7 @@ func (m *Monitor) Verdict(ctx context.Context, q Query) (*VerdictResult, error) 
 		return nil, err
 	}
 	v := s.Verdict()
-	s.warn(m.Store.AddNarrative(s.key(), &v, time.Now()))
+	s.warn(m.Store.Notes().AddNarrative(s.key(), &v, time.Now()))
 	return &VerdictResult{v, m.saving(s), s.Envelope}, nil
 }
 
@@ -136,7 +136,7 @@ func (m *Monitor) Detections(ctx context.Context, q Query, limit int, all bool) 
 		id = ""
 	}
 	var err error
-	if r.Detections, err = m.Store.ReadProjectLog(r.LogPath, id, limit); err != nil {
+	if r.Detections, err = m.Store.Log().Read(r.LogPath, id, limit); err != nil {
 		return nil, err
 	}
 	if r.Advice = "These are past records. session_patterns says what holds now."; len(r.Detections) == 0 {

@@ -76,7 +76,7 @@ func (w *Watch) notifyOfBudget(run detect.Run) {
 	}
 	w.m.recallFigures(s)
 	run.Subagent, run.SubagentsUSD = false, w.price(w.m.recount(ctx, s, true))
-	ledger, err := w.m.Store.LockLedger(id, s.State)
+	ledger, err := w.m.Store.Ledgers().Lock(id, s.State)
 	if !w.note(err) {
 		return
 	}

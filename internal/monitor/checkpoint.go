@@ -59,7 +59,7 @@ func (m *Monitor) Checkpoint(ctx context.Context, q Query, request CheckpointReq
 	s.warn(request.Masked(notes.FactLimit, secrets))
 	b := &c.Brief
 	r := &CheckpointResult{
-		Path: path, NotesPath: m.Store.NotesFile(s.key()), Name: name, Envelope: s.Envelope,
+		Path: path, NotesPath: m.Store.Notes().File(s.key()), Name: name, Envelope: s.Envelope,
 		Saved:  Saved{len(b.Facts), len(b.Decisions), len(b.Pending), len(b.Unresolved), len(b.Files)},
 		Advice: "Saved. Keep working: the brief comes back by itself after a compaction, and reground returns it at any time.",
 	}
@@ -72,7 +72,7 @@ func (m *Monitor) Checkpoint(ctx context.Context, q Query, request CheckpointReq
 // save writes a checkpoint to our store, the notes and the memory file. The checkpoint is
 // not nil if our store has it, even if there is an error.
 func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *store.Checkpoint, memoryFile string, err error) {
-	unlock, err := m.Store.LockCheckpoints()
+	unlock, err := m.Store.Checkpoints().Lock()
 	if err != nil {
 		return nil, "", err
 	}
@@ -80,13 +80,13 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 	ref, now := &s.Envelope.Session, time.Now()
 	derived := s.Brief().Hide(s.State.Secrets())
 	originsErr := m.noteOrigins(s, &derived, &given)
-	notesErr := m.Store.AddFacts(s.key(), append(derived.Facts, given.Facts...))
+	notesErr := m.Store.Notes().AddFacts(s.key(), append(derived.Facts, given.Facts...))
 	if notesErr == nil {
 		given.Facts = nil // they come back from the notes, in their order
 	}
 
 	c = &store.Checkpoint{Time: now.UTC().Truncate(time.Second), SessionID: ref.ID, Name: name}
-	slots := []store.Slot{m.Store.SessionSlot(s.key())}
+	slots := []store.Slot{m.Store.Checkpoints().Session(s.key())}
 	if before, _ := slots[0].Load(); before != nil {
 		c.Given = before.Given
 	}
@@ -95,10 +95,10 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 		c.Brief = m.materialWith(s, c.Given).Brief.Merge(detect.Brief{Facts: given.Facts})
 	} else {
 		c.Brief, c.Given = m.materialWith(s, c.Given).Brief.Thread(given), given
-		slots[0] = m.Store.ThreadSlot(name)
+		slots[0] = m.Store.Checkpoints().Thread(name)
 	}
 	if checkpoint.BecomesLatest(s.Session, reason, ref.AgentID != "") {
-		slots = append(slots, m.Store.LatestSlot())
+		slots = append(slots, m.Store.Checkpoints().Latest())
 	}
 	for _, slot := range slots {
 		if err := slot.Save(*c); err != nil {
@@ -109,14 +109,14 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 		return c, "", problem.New(".claude/memory leads outside the project").WithHint("remove the link, or set checkpoint_dir")
 	}
 	about := fmt.Sprintf("%s, session %s, %s", c.Time.Format(time.RFC3339), store.LogID(s.key()), reason)
-	memoryFile, err = m.Store.AppendMemory(m.Settings.CheckpointDir, now, brief.ForMemory(&c.Brief, s.Pressure().Percent, name, about))
+	memoryFile, err = m.Store.Checkpoints().AppendMemory(m.Settings.CheckpointDir, now, brief.ForMemory(&c.Brief, s.Pressure().Percent, name, about))
 	return c, memoryFile, errors.Join(originsErr, notesErr, err)
 }
 
 func (m *Monitor) noteOrigins(s *session, derived, given *detect.Brief) error {
-	origins, err := m.Store.Origins(s.key())
+	origins, err := m.Store.Checkpoints().Origins(s.key())
 	if err == nil && origins.Note(s.Session, derived, given) {
-		err = m.Store.SaveOrigins(s.key(), origins)
+		err = m.Store.Checkpoints().SaveOrigins(s.key(), origins)
 	}
 	return err
 }

@@ -38,10 +38,10 @@ func (w *Watch) HandOver() {
 	}
 	cleared := store.Cleared{SessionID: w.s.key(), TranscriptPath: w.s.Envelope.Session.TranscriptPath}
 	// Clearing twice in a row loses nothing.
-	if before, _ := w.m.Store.Predecessor(w.s.key()); before.SessionID != "" && w.s.Status().Prompts == 0 {
+	if before, _ := w.m.Store.Clears().Predecessor(w.s.key()); before.SessionID != "" && w.s.Status().Prompts == 0 {
 		cleared = before
 	}
-	w.note(w.m.Store.HandOver(w.terminal(), cleared))
+	w.note(w.m.Store.Clears().HandOver(w.terminal(), cleared))
 }
 
 // StartNotice tells the person of a new session which work there is to resume.
@@ -52,12 +52,12 @@ func (w *Watch) StartNotice() string {
 	}
 	// The hook may be registered twice, and only one of them finds the word that was left. On a host
 	// that does not say why a session starts, that word is the only sign of a clear.
-	cleared := w.m.Store.TakeOver(terminal, time.Now())
+	cleared := w.m.Store.Clears().TakeOver(terminal, time.Now())
 	if !w.in.Cleared && cleared.SessionID == "" {
 		return w.CheckpointNotice()
 	}
-	if _, known := w.m.Store.Predecessor(w.s.key()); !known {
-		w.note(w.m.Store.SetPredecessor(w.s.key(), cleared))
+	if _, known := w.m.Store.Clears().Predecessor(w.s.key()); !known {
+		w.note(w.m.Store.Clears().SetPredecessor(w.s.key(), cleared))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
@@ -76,7 +76,7 @@ func (w *Watch) StartNotice() string {
 // clearedWork returns the work of the session that was cleared to start this one. If it is not
 // known which that was, it returns that of each recent one. It returns none if nothing was cleared.
 func (m *Monitor) clearedWork(ctx context.Context, s *session) []*store.Checkpoint {
-	cleared, recorded := m.Store.Predecessor(s.key())
+	cleared, recorded := m.Store.Clears().Predecessor(s.key())
 	if cleared.SessionID != "" {
 		if c, _ := m.workOf(ctx, cleared); c != nil {
 			return []*store.Checkpoint{c}
@@ -98,7 +98,7 @@ func (m *Monitor) clearedWork(ctx context.Context, s *session) []*store.Checkpoi
 			work = append(work, c)
 		}
 	}
-	for _, c := range m.Store.CheckpointsSince(since) {
+	for _, c := range m.Store.Checkpoints().Since(since) {
 		if isNew(c.SessionID) {
 			work = append(work, c)
 		}
@@ -109,7 +109,7 @@ func (m *Monitor) clearedWork(ctx context.Context, s *session) []*store.Checkpoi
 // workOf returns a session's brief as it stands, or else its last checkpoint, or nil. It also
 // reports whether that is more than a session has when it has only just begun.
 func (m *Monitor) workOf(ctx context.Context, of store.Cleared) (c *store.Checkpoint, substantial bool) {
-	saved, _ := m.Store.SessionSlot(of.SessionID).Load()
+	saved, _ := m.Store.Checkpoints().Session(of.SessionID).Load()
 	quiet := *m
 	quiet.Progress = nil
 	s, err := quiet.load(ctx, Ref{ID: of.SessionID, TranscriptPath: of.TranscriptPath})

@@ -53,7 +53,7 @@ func (m *Monitor) readAccounts(ctx context.Context, ref Ref, fold func(*event.Ev
 	if err != nil {
 		return a, err
 	}
-	if figures, found := m.Store.Figures(a.Session.Key()); found {
+	if figures, found := m.Store.Figures().Load(a.Session.Key()); found {
 		a.bill.Fold(&figures)
 	}
 	for _, entry := range m.subagentsOf(hostName, a.Session) {

@@ -48,7 +48,7 @@ func (m *Monitor) debug(in *event.HookInput, s *session, outcome string, reasons
 			Str("agent", r.Agent).Str("person", r.Person))
 	}
 	e.Array("findings", findings).Msg(outcome)
-	m.Store.AppendDebug(buf.Bytes())
+	m.Store.Diagnostics().AppendDebug(buf.Bytes())
 }
 
 // Ignore notes in the debug log that a hook was run for an event that it has no answer to.

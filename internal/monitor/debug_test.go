@@ -41,7 +41,7 @@ func runHooks(t *testing.T, s *story.Story, variables map[string]string) (log st
 			t.Fatal(err)
 		}
 	}
-	data, _ := os.ReadFile(m.Store.DebugFile())
+	data, _ := os.ReadFile(m.Store.Diagnostics().DebugFile())
 	for line := range strings.Lines(string(data)) {
 		records = append(records, gjson.Parse(line))
 	}
@@ -93,7 +93,7 @@ func TestTheDebugLogIsOffUnlessAskedForAndBounded(t *testing.T) {
 	for range 4000 {
 		m.Ignore(&event.HookInput{Event: "Other", SessionID: strings.Repeat("s", 999)})
 	}
-	if info, err := os.Stat(m.Store.DebugFile()); err != nil || info.Size() > 1<<20+1000 {
+	if info, err := os.Stat(m.Store.Diagnostics().DebugFile()); err != nil || info.Size() > 1<<20+1000 {
 		t.Errorf("the log has grown without bound: %v", err)
 	}
 }

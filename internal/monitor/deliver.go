@@ -22,7 +22,7 @@ import (
 func (w *Watch) deliver(alerts []detect.Alert) []detect.Alert {
 	if len(alerts) > 0 && w.in.AgentID != "" {
 		// A mute is in the ledger of the session, and holds for its subagents too.
-		if session, err := w.m.Store.ReadLedger(w.s.Envelope.Session.ID, nil); w.note(err) {
+		if session, err := w.m.Store.Ledgers().Read(w.s.Envelope.Session.ID, nil); w.note(err) {
 			alerts = slices.DeleteFunc(alerts, func(a detect.Alert) bool { return session.Marks.Muted(a.Pattern) })
 		}
 	}
@@ -77,7 +77,7 @@ func (m *Monitor) SendNotices(ctx context.Context, notices []notify.Notice) erro
 	var faults []error
 	for _, n := range notices {
 		if err := notify.From(&m.Settings).Send(ctx, n); err != nil {
-			m.Store.NoteFault("", "notify", err, time.Now())
+			m.Store.Diagnostics().NoteFault("", "notify", err, time.Now())
 			faults = append(faults, err)
 		}
 	}

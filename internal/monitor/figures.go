@@ -12,7 +12,7 @@ import (
 // recallFigures folds what the host last told the status line. Like a hook's input, it comes
 // after the state was saved.
 func (m *Monitor) recallFigures(s *session) event.Figures {
-	e, found := m.Store.Figures(s.key())
+	e, found := m.Store.Figures().Load(s.key())
 	if !found {
 		return event.Figures{}
 	}
@@ -35,7 +35,7 @@ func (m *Monitor) noteFigures(s *session, in *event.HookInput) {
 		}
 		if given != known {
 			// If this fails, the next status line tries again.
-			_ = m.Store.SetFigures(s.key(), s.Envelope.Session.TranscriptPath, given, time.Now())
+			_ = m.Store.Figures().Save(s.key(), s.Envelope.Session.TranscriptPath, given, time.Now())
 		}
 	}
 }

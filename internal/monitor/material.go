@@ -16,7 +16,7 @@ import (
 // material returns what a session's saved state, notes and checkpoint give to its brief.
 func (m *Monitor) material(s *session) *brief.Material {
 	var given detect.Brief
-	c, err := m.Store.SessionSlot(s.key()).Load()
+	c, err := m.Store.Checkpoints().Session(s.key()).Load()
 	if s.warn(err); c != nil {
 		given = c.Given
 	}
@@ -26,9 +26,9 @@ func (m *Monitor) material(s *session) *brief.Material {
 // materialWith merges what is derived with what stands of the given entries and of the notes' facts.
 func (m *Monitor) materialWith(s *session, given detect.Brief) *brief.Material {
 	var err error
-	given.Facts, err = m.Store.Facts(s.key())
+	given.Facts, err = m.Store.Notes().Facts(s.key())
 	s.warn(err)
-	origins, err := m.Store.Origins(s.key())
+	origins, err := m.Store.Checkpoints().Origins(s.key())
 	s.warn(err)
 	derived := s.Brief().Hide(s.State.Secrets())
 	given = origins.Standing(s.Session, &derived, given).Hide(s.State.Secrets())
@@ -87,5 +87,5 @@ func (m *Monitor) addRecord(ctx context.Context, s *session, b *brief.Material) 
 }
 
 func (m *Monitor) whereTheRestIs(key string) string {
-	return fmt.Sprintf("every fact is in %s, and recall finds the rest", untrusted.Path(m.Store.NotesFile(key), 300))
+	return fmt.Sprintf("every fact is in %s, and recall finds the rest", untrusted.Path(m.Store.Notes().File(key), 300))
 }

@@ -34,7 +34,7 @@ func (m *Monitor) Mute(ctx context.Context, q Query, typed string, muted bool) (
 	if err != nil {
 		return nil, err
 	}
-	ledger, err := m.Store.LockLedger(s.Envelope.Session.ID, nil)
+	ledger, err := m.Store.Ledgers().Lock(s.Envelope.Session.ID, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -156,7 +156,7 @@ func (m *Monitor) Glance(ctx context.Context, in *event.HookInput) (Summary, err
 		s.Ledger = append(s.Ledger, marks...)
 		m.Store.LockWait = hookLockWait
 		// If this fails, the next status line tries again.
-		if ledger, err := m.Store.LockLedger(s.key(), s.State); err == nil {
+		if ledger, err := m.Store.Ledgers().Lock(s.key(), s.State); err == nil {
 			defer ledger.Close()
 			_ = ledger.Append(marks...)
 		}

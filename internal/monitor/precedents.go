@@ -11,7 +11,7 @@ import (
 // A transcript from elsewhere says nothing of this machine's client.
 func (m *Monitor) learnFrom(s *session) {
 	if list, changed := s.NewPrecedents(); changed && hosts.Keeps(m.env, s.Envelope.Session.TranscriptPath) {
-		_ = m.Store.SetPrecedents(list) // if this fails, so has the cache, which is reported
+		_ = m.Store.Precedents().Save(list) // if this fails, so has the cache, which is reported
 	}
 }
 
@@ -31,5 +31,5 @@ func (m *Monitor) consultRecent(ctx context.Context, s *session) {
 		}
 		_, _ = quiet.fold(ctx, Ref{TranscriptPath: e.Path}) // one that cannot be read teaches nothing
 	}
-	s.Precedents = m.Store.Precedents()
+	s.Precedents = m.Store.Precedents().Load()
 }

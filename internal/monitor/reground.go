@@ -42,7 +42,7 @@ func (r *RegroundResult) render(limit int) {
 
 // Reground returns the brief of a session or, given a name, of a thread. It saves no checkpoint.
 func (m *Monitor) Reground(ctx context.Context, q Query, name string) (*RegroundResult, error) {
-	r := &RegroundResult{Threads: m.Store.Threads(), Envelope: m.envelope(Ref{ResolvedBy: "none"}), material: &brief.Material{}}
+	r := &RegroundResult{Threads: m.Store.Checkpoints().Threads(), Envelope: m.envelope(Ref{ResolvedBy: "none"}), material: &brief.Material{}}
 	s, noSession := m.open(ctx, q)
 	if noSession != nil && (q.Session != "" || name == "" && !errors.Is(noSession, source.ErrNoSession)) {
 		return nil, noSession
@@ -57,7 +57,7 @@ func (m *Monitor) Reground(ctx context.Context, q Query, name string) (*Reground
 	}
 	switch name = checkpoint.CleanName(name); {
 	case name != "":
-		c, err := m.Store.ThreadSlot(name).Load()
+		c, err := m.Store.Checkpoints().Thread(name).Load()
 		if c == nil {
 			return nil, cmp.Or(err, problem.New("this project has no checkpoint named %q", name).
 				WithHint("the names are: %s", untrusted.Cut(cmp.Or(strings.Join(r.Threads, ", "), "none yet; save one with save_checkpoint and a name"), 1000)))
@@ -66,7 +66,7 @@ func (m *Monitor) Reground(ctx context.Context, q Query, name string) (*Reground
 	case fresh && m.resumeCleared(ctx, s, r):
 		m.addClearedRecord(ctx, s, r)
 	case fresh:
-		c, err := m.Store.LatestSlot().Load()
+		c, err := m.Store.Checkpoints().Latest().Load()
 		if r.warn(err); c != nil && (c.SessionID != r.Session.ID || c.Name != "") {
 			r.adopt(m, c, "checkpoint", "This session has no work of its own yet, so this is the project's latest checkpoint")
 		} else if noSession != nil {
@@ -83,7 +83,7 @@ func (m *Monitor) Reground(ctx context.Context, q Query, name string) (*Reground
 // addClearedRecord adds the words and commands of the session that was cleared, since no summary
 // has them. If its transcript has gone, its checkpoint is all there is.
 func (m *Monitor) addClearedRecord(ctx context.Context, s *session, r *RegroundResult) {
-	if cleared, _ := m.Store.Predecessor(s.key()); cleared.SessionID != "" && cleared.SessionID == r.adopted {
+	if cleared, _ := m.Store.Clears().Predecessor(s.key()); cleared.SessionID != "" && cleared.SessionID == r.adopted {
 		before := &session{Session: detect.Session{State: detect.NewState(&m.Settings.Thresholds)}, Envelope: Envelope{Session: Ref{ID: cleared.SessionID, TranscriptPath: cleared.TranscriptPath}}}
 		_ = m.addRecord(ctx, before, r.material)
 	}
@@ -103,6 +103,6 @@ func (r *RegroundResult) adopt(m *Monitor, c *store.Checkpoint, source, origin s
 
 // addedTo reports whether the agent or the person has added to a session's brief.
 func (m *Monitor) addedTo(s *session) bool {
-	c, _ := m.Store.SessionSlot(s.key()).Load()
+	c, _ := m.Store.Checkpoints().Session(s.key()).Load()
 	return c != nil && !c.Given.Empty()
 }

@@ -58,7 +58,7 @@ func (m *Monitor) Report(ctx context.Context, q Query) (*Report, error) {
 	replay.Finish()
 	slices.SortStableFunc(r.Findings, func(a, b detect.Alert) int { return a.Line - b.Line })
 	r.Envelope, r.Cost, r.Replies, r.TurnAt = a.Envelope, a.bill.Statement(a.subagents, time.Now()), a.bill.Merged(a.subagents), a.bill.TurnAt
-	ledger, err := m.Store.ReadLedger(r.Session.Key(), replay.State)
+	ledger, err := m.Store.Ledgers().Read(r.Session.Key(), replay.State)
 	r.warn(err)
 	replay.Ledger = ledger.Marks // for the window that the host gave
 	r.Goal, r.Pressure, r.Status, r.Audit = replay.Brief().Goal, replay.Pressure(), replay.Status(), auditor.Audit()

@@ -57,7 +57,7 @@ func (m *Monitor) load(ctx context.Context, ref Ref) (*session, error) {
 	}
 	s.warn(s.cacheFault)
 	m.recallOpinions(s)
-	ledger, err := m.Store.ReadLedger(s.key(), s.State)
+	ledger, err := m.Store.Ledgers().Read(s.key(), s.State)
 	s.warn(err)
 	s.Ledger, s.hooked = ledger.Marks, ledger.Project != ""
 	return s, nil
@@ -73,11 +73,11 @@ func (m *Monitor) fold(ctx context.Context, ref Ref) (*session, error) {
 	missesBase := false
 	err := m.sources().Read(&ref, &s.cursor, func(file *reader.File) error {
 		missesBase = file.MissesBase()
-		s.cursor = m.Store.Resume(ref.TranscriptPath, file, s.State)
+		s.cursor = m.Store.Folds().Resume(ref.TranscriptPath, file, s.State)
 		s.resumedAt = s.cursor.Offset
 		err := file.Follow(ctx, &s.cursor, m.reporting(file, &s.cursor, s.State.Fold))
 		if s.cursor.Offset != s.resumedAt && s.cursor.Known > 0 {
-			s.cacheFault = m.Store.Suspend(ref.TranscriptPath, file, &s.cursor, s.State)
+			s.cacheFault = m.Store.Folds().Suspend(ref.TranscriptPath, file, &s.cursor, s.State)
 		}
 		return err
 	})
@@ -88,7 +88,7 @@ func (m *Monitor) fold(ctx context.Context, ref Ref) (*session, error) {
 	}
 	if err == nil {
 		m.Store.Sweep(time.Now())
-		s.Precedents = m.Store.Precedents()
+		s.Precedents = m.Store.Precedents().Load()
 		m.learnFrom(s)
 	}
 	return s, err

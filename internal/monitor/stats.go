@@ -21,7 +21,7 @@ func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*Stats
 	var spent store.Spent
 	add := func(key string, marks detect.Ledger) {
 		var stored detect.Brief
-		if c, _ := m.Store.SessionSlot(key).Load(); c != nil {
+		if c, _ := m.Store.Checkpoints().Session(key).Load(); c != nil {
 			stored = c.Brief
 		}
 		r.Add(marks, stored)
@@ -30,7 +30,7 @@ func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*Stats
 		}
 	}
 	if q.Session == "" {
-		for _, l := range m.Store.Ledgers(everyProject) {
+		for _, l := range m.Store.Ledgers().All(everyProject) {
 			add(l.Session, l.Marks)
 		}
 		if everyProject {
@@ -41,7 +41,7 @@ func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*Stats
 		if err != nil {
 			return nil, err
 		}
-		whole, err := m.Store.ReadLedger(s.key(), nil)
+		whole, err := m.Store.Ledgers().Read(s.key(), nil)
 		if err != nil {
 			return nil, err
 		}

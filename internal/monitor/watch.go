@@ -58,9 +58,9 @@ func (m *Monitor) Watch(ctx context.Context, in *event.HookInput) (*Watch, error
 	w := &Watch{m: m, s: s, in: in}
 	w.deadline, _ = ctx.Deadline()
 	w.note(s.cacheFault)
-	if w.ledger, err = m.Store.LockLedger(s.key(), s.State); w.note(err) {
+	if w.ledger, err = m.Store.Ledgers().Lock(s.key(), s.State); w.note(err) {
 		s.Ledger = w.ledger.Marks
-		w.note(m.Store.Abridge(w.ledger, s.Envelope.Session.TranscriptPath, s.Session))
+		w.note(m.Store.Ledgers().Abridge(w.ledger, s.Envelope.Session.TranscriptPath, s.Session))
 		w.describe()
 		w.record(s.NoteHost(in, time.Now())...)
 		w.catchUp()
@@ -73,7 +73,7 @@ func (m *Monitor) Watch(ctx context.Context, in *event.HookInput) (*Watch, error
 func (w *Watch) catchUp() {
 	state, key := w.s.State, w.s.key()
 	w.m.recallFigures(w.s)
-	state.FoldLagging(w.m.Store.Lagging(key, time.Now()))
+	state.FoldLagging(w.m.Store.Relay().Lagging(key, time.Now()))
 	for i := range w.in.Events {
 		state.Fold(&w.in.Events[i])
 	}
@@ -81,7 +81,7 @@ func (w *Watch) catchUp() {
 		w.opinions = w.m.recallOpinions(w.s)
 	}
 	if calls, err := state.Lagging(); w.note(err) {
-		w.m.Store.SetLagging(key, calls)
+		w.m.Store.Relay().SetLagging(key, calls)
 	}
 }
 
@@ -116,11 +116,11 @@ func (w *Watch) describe() {
 	origin := w.s.cursor.Origin
 	forked := w.ledger.Forked || w.in.Source == "fork" || w.in.Source == "resume" && w.ledger.Project == ""
 	if forked && origin != 0 {
-		marks, known := w.m.Store.RelatedMarks(origin, w.s.key())
+		marks, known := w.m.Store.Ledgers().Related(origin, w.s.key())
 		w.record(w.s.Inherit(marks)...)
 		forked = !known
 	}
-	w.note(w.m.Store.Describe(w.ledger, origin, forked))
+	w.note(w.m.Store.Ledgers().Describe(w.ledger, origin, forked))
 }
 
 // Alerts runs the policy, logs what is new, and returns what may now be shown.
@@ -162,7 +162,7 @@ func (w *Watch) log(alerts []detect.Alert, now time.Time) bool {
 			Pattern: a.Pattern, Detail: a.Detail, Recipe: a.Recipe,
 		})
 	}
-	return w.note(w.m.Store.AppendLog(w.m.Settings.LogPath, w.m.Settings.LogMaxBytes, now, records))
+	return w.note(w.m.Store.Log().Append(w.m.Settings.LogPath, w.m.Settings.LogMaxBytes, now, records))
 }
 
 // checkpoint saves one if it is due, and reports false only if that failed.

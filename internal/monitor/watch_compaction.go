@@ -30,13 +30,13 @@ func (w *Watch) BeforeCompaction() (instructions, blocked string) {
 	_, canGate := hosts.Named(w.s.cursor.Host).(host.Gater)
 	if canGate && w.m.Settings.Gate && w.in.AgentID == "" && w.s.cursor.Known > 0 {
 		now, v := time.Now(), w.s.Verdict()
-		w.note(w.m.Store.AddNarrative(w.s.key(), &v, now))
+		w.note(w.m.Store.Notes().AddNarrative(w.s.key(), &v, now))
 		// A block that is not on record could be repeated for ever.
 		if w.record(w.s.Gate(w.in.Trigger == "manual", now)...) {
 			return "", fmt.Sprintf("session-health: %d/10. %s Run /compact again to go ahead.", v.Score, v.Reasoning)
 		}
 	}
-	w.m.Store.TakeSummary(w.in.SessionID, time.Now()) // one that is left over is not this compaction's
+	w.m.Store.Relay().TakeSummary(w.in.SessionID, time.Now()) // one that is left over is not this compaction's
 	if w.s.RewindPending() {                          // the state still holds what was taken back
 		return "", ""
 	}
@@ -52,7 +52,7 @@ func (m *Monitor) NoteSummary(ctx context.Context, in *event.HookInput) error {
 	if err != nil {
 		return err
 	}
-	return m.Store.LeaveSummary(in.SessionID, s.State.Secrets().Mask(in.Summary).String())
+	return m.Store.Relay().LeaveSummary(in.SessionID, s.State.Secrets().Mask(in.Summary).String())
 }
 
 // AfterCompaction returns the brief for the agent: what the summary, if it can be seen, does not quote.
@@ -74,7 +74,7 @@ func (w *Watch) briefText() (text string) {
 	if err := w.m.addRecord(ctx, w.s, b); !errors.Is(err, context.DeadlineExceeded) {
 		w.note(err)
 	}
-	if b.Summary = w.m.Store.TakeSummary(w.in.SessionID, time.Now()); b.Summary == "" && b.Kept != nil && b.Kept.SummaryIsNew {
+	if b.Summary = w.m.Store.Relay().TakeSummary(w.in.SessionID, time.Now()); b.Summary == "" && b.Kept != nil && b.Kept.SummaryIsNew {
 		b.Summary = b.Kept.Summary
 	}
 	if !b.Empty() && !w.s.RewindPending() { // after a rewind, the next prompt brings the brief
@@ -89,7 +89,7 @@ func (w *Watch) briefText() (text string) {
 
 // CheckpointNotice tells the person of a new session that there is work to resume.
 func (w *Watch) CheckpointNotice() string {
-	c, err := w.m.Store.LatestSlot().Load()
+	c, err := w.m.Store.Checkpoints().Latest().Load()
 	if !w.note(err) || c == nil || !checkpoint.WorthOffering(&c.Brief, c.Time, time.Now()) || w.m.Settings.Alerts == config.AlertsOff {
 		return ""
 	}

@@ -11,10 +11,11 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/packed"
 	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/plumbing/version"
-	"sessionhealth/transcript"
+	"sessionhealth/internal/reader"
 )
 
 const (
@@ -30,14 +31,14 @@ type savedFold struct {
 	// Build makes every build read afresh, as its readers may see more.
 	Build       string
 	Fingerprint uint64
-	Cursor      transcript.Cursor
+	Cursor      reader.Cursor
 	State       []byte
 }
 
 func (s *Store) cacheDir() string { return filepath.Join(s.Dirs.State, "cache") }
 
-func (s *Store) cacheFile(path string, state *detect.State) string {
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", transcript.Hash(path, state.Shape()))+cacheSuffix)
+func (s *Store) cacheFile(key ...string) string {
+	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", event.Hash(key...))+cacheSuffix)
 }
 
 func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x\n", xxhash.Sum64(data)) }
@@ -58,8 +59,11 @@ func cutCache(data []byte) (transcriptPath string, body []byte) {
 }
 
 // writeCache writes a checksum, the path of the transcript that the cache serves, a zero
-// byte, and the value.
+// byte, and the value. With no home folder, nothing is cached.
 func writeCache[T any](path, transcriptPath string, value *T) error {
+	if !filepath.IsAbs(path) {
+		return nil
+	}
 	body, err := packed.Marshal(value)
 	if err != nil {
 		return err
@@ -72,28 +76,31 @@ func writeCache[T any](path, transcriptPath string, value *T) error {
 	return unwritable(textfile.ReplaceDisposable(path, data))
 }
 
+// Folds caches how far each transcript has been folded, and to what state.
+type Folds struct{ s *Store }
+
+// Folds returns that part of the store.
+func (s *Store) Folds() Folds { return Folds{s} }
+
 // Resume fills a new state from the cache, and returns how far it had read. If the cache is
 // missing, damaged or of another file or version, it leaves the state and returns the start.
-func (s *Store) Resume(path string, file *transcript.File, state *detect.State) transcript.Cursor {
+func (f Folds) Resume(path string, file *reader.File, state *detect.State) reader.Cursor {
 	var saved savedFold
-	of, ok := readCache(s.cacheFile(path+file.Agent(), state), &saved)
+	of, ok := readCache(f.s.cacheFile(path+file.Agent(), state.Shape()), &saved)
 	if !ok || of != path || saved.Version != cacheVersion || saved.Build != version.Build() ||
 		saved.Fingerprint != file.Fingerprint(saved.Cursor.Offset) || state.Decode(saved.State) != nil {
-		return transcript.Cursor{}
+		return reader.Cursor{}
 	}
 	return saved.Cursor
 }
 
 // Suspend saves a state for Resume. It takes no lock: any writer's state is a right one.
-func (s *Store) Suspend(path string, file *transcript.File, cursor *transcript.Cursor, state *detect.State) error {
-	if !filepath.IsAbs(s.Dirs.State) {
-		return nil
-	}
+func (f Folds) Suspend(path string, file *reader.File, cursor *reader.Cursor, state *detect.State) error {
 	encoded, err := state.Encode()
 	if err != nil {
 		return err
 	}
-	return writeCache(s.cacheFile(path+file.Agent(), state), path, &savedFold{cacheVersion, version.Build(), file.Fingerprint(cursor.Offset), *cursor, encoded})
+	return writeCache(f.s.cacheFile(path+file.Agent(), state.Shape()), path, &savedFold{cacheVersion, version.Build(), file.Fingerprint(cursor.Offset), *cursor, encoded})
 }
 
 func touch(path string, now time.Time) error {

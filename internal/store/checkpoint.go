@@ -33,25 +33,31 @@ type Checkpoint struct {
 // Slot is a place that holds one checkpoint: the last that was put there.
 type Slot string
 
-// SessionSlot holds a session's own checkpoint.
-func (s *Store) SessionSlot(session string) Slot {
-	return Slot(s.sessionFile(session, "checkpoint.json"))
+// Checkpoints holds the saved briefs of a project and its sessions.
+type Checkpoints struct{ s *Store }
+
+// Checkpoints returns that part of the store.
+func (s *Store) Checkpoints() Checkpoints { return Checkpoints{s} }
+
+// Session holds a session's own checkpoint.
+func (p Checkpoints) Session(session string) Slot {
+	return Slot(p.s.sessionFile(session, "checkpoint.json"))
 }
 
-// LatestSlot holds the project's latest checkpoint.
-func (s *Store) LatestSlot() Slot { return Slot(s.newestFile(s.nearbyFolders, "latest.json")) }
+// Latest holds the project's latest checkpoint.
+func (p Checkpoints) Latest() Slot { return Slot(p.s.newestFile(p.s.nearbyFolders, "latest.json")) }
 
-// ThreadSlot holds a named checkpoint. Names differ by more than their case.
-func (s *Store) ThreadSlot(name string) Slot {
-	return Slot(s.newestFile(s.FormerFolders, "threads", fileName(strings.ToLower(name))+".json"))
+// Thread holds a named checkpoint. Names differ by more than their case.
+func (p Checkpoints) Thread(name string) Slot {
+	return Slot(p.s.newestFile(p.s.FormerFolders, "threads", fileName(strings.ToLower(name))+".json"))
 }
 
 // Threads returns the names of the project's named checkpoints.
-func (s *Store) Threads() []string {
+func (p Checkpoints) Threads() []string {
 	names := []string{}
 	listed := map[string]bool{}
-	for _, folder := range append([]string{s.project()}, s.FormerFolders()...) {
-		dir := s.fileOf(folder, "threads")
+	for _, folder := range append([]string{p.s.project()}, p.s.FormerFolders()...) {
+		dir := p.s.fileOf(folder, "threads")
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if c, _ := Slot(filepath.Join(dir, entry.Name())).Load(); c != nil && filepath.Ext(entry.Name()) == ".json" && !listed[entry.Name()] {
@@ -81,7 +87,7 @@ func (slot Slot) Load() (*Checkpoint, error) {
 	return &c, nil
 }
 
-// Save fills the slot. The caller holds LockCheckpoints.
+// Save fills the slot. The caller holds Checkpoints.Lock.
 func (slot Slot) Save(c Checkpoint) error {
 	if _, err := slot.Load(); err != nil && !errors.Is(err, errDamaged) {
 		return err
@@ -94,16 +100,16 @@ func (slot Slot) Save(c Checkpoint) error {
 	return replace(string(slot), append(data, '\n'))
 }
 
-// LockCheckpoints keeps other writers of the project's checkpoints out.
-func (s *Store) LockCheckpoints() (unlock func(), err error) {
-	return s.lock(s.projectFile("checkpoints.lock"))
+// Lock keeps other writers of the project's checkpoints out.
+func (p Checkpoints) Lock() (unlock func(), err error) {
+	return p.s.lock(p.s.projectFile("checkpoints.lock"))
 }
 
 // AppendMemory adds an entry to the day's Markdown file in dir, and returns the file's
-// path. The caller holds LockCheckpoints.
-func (s *Store) AppendMemory(dir string, now time.Time, entry string) (string, error) {
+// path. The caller holds Checkpoints.Lock.
+func (p Checkpoints) AppendMemory(dir string, now time.Time, entry string) (string, error) {
 	date := now.Format(time.DateOnly)
-	path, err := config.Confine(s.Dirs.Project, filepath.Join(dir, date+".md"))
+	path, err := config.Confine(p.s.Dirs.Project, filepath.Join(dir, date+".md"))
 	if err == nil && filepath.Dir(path) != dir {
 		err = errors.New("which is a link to another folder")
 	}
@@ -119,4 +125,23 @@ func (s *Store) AppendMemory(dir string, now time.Time, entry string) (string, e
 	// The first release replaced this file at each save, and a kill could leave the copy.
 	clearTemporary(dir, time.Now())
 	return path, appendText(path, "# "+date+"\n", "\n"+entry)
+}
+
+// Since returns the checkpoints that the project's hooked sessions have saved since a time.
+func (p Checkpoints) Since(since time.Time) (list []*Checkpoint) {
+	root := filepath.Join(p.s.Dirs.State, "sessions")
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		path := filepath.Join(root, entry.Name(), "checkpoint.json")
+		if info, err := os.Stat(path); err != nil || info.ModTime().Before(since) {
+			continue
+		}
+		if l, err := p.s.Ledgers().readIn(entry.Name()); err == nil && p.s.owns(l.Project) {
+			// A subagent's checkpoint has its parent's id, and a slot of its own.
+			if c, _ := Slot(path).Load(); c != nil && p.Session(c.SessionID) == Slot(path) {
+				list = append(list, c)
+			}
+		}
+	}
+	return list
 }

@@ -42,15 +42,21 @@ func writeJSON[T any](path string, value T) error {
 	return replace(path, append(data, '\n'))
 }
 
+// Clears ties a session that the person cleared to the one that follows it.
+type Clears struct{ s *Store }
+
+// Clears returns that part of the store.
+func (s *Store) Clears() Clears { return Clears{s} }
+
 // HandOver leaves word of a cleared session for the next one in a terminal, whose name may be empty.
-func (s *Store) HandOver(terminal string, c Cleared) error {
-	return writeJSON(s.projectFile("cleared", fileName(c.SessionID)+".json"), handover{c, terminal})
+func (k Clears) HandOver(terminal string, c Cleared) error {
+	return writeJSON(k.s.projectFile("cleared", fileName(c.SessionID)+".json"), handover{c, terminal})
 }
 
 // TakeOver returns the session that was just cleared in a terminal, unless there is doubt of which that was.
-func (s *Store) TakeOver(terminal string, now time.Time) Cleared {
+func (k Clears) TakeOver(terminal string, now time.Time) Cleared {
 	var found []Cleared
-	dir := s.projectFile("cleared")
+	dir := k.s.projectFile("cleared")
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
@@ -76,33 +82,14 @@ func (s *Store) TakeOver(terminal string, now time.Time) Cleared {
 }
 
 // SetPredecessor records that a session started when another was cleared.
-func (s *Store) SetPredecessor(session string, c Cleared) error {
-	return writeJSON(s.sessionFile(session, "predecessor.json"), struct {
+func (k Clears) SetPredecessor(session string, c Cleared) error {
+	return writeJSON(k.s.sessionFile(session, "predecessor.json"), struct {
 		Version int `json:"v"`
 		Cleared
 	}{1, c})
 }
 
 // Predecessor returns what SetPredecessor recorded, and whether it did.
-func (s *Store) Predecessor(session string) (Cleared, bool) {
-	return readJSON[Cleared](s.sessionFile(session, "predecessor.json"))
-}
-
-// CheckpointsSince returns the checkpoints that the project's hooked sessions have saved since a time.
-func (s *Store) CheckpointsSince(since time.Time) (list []*Checkpoint) {
-	root := filepath.Join(s.Dirs.State, "sessions")
-	entries, _ := os.ReadDir(root)
-	for _, entry := range entries {
-		path := filepath.Join(root, entry.Name(), "checkpoint.json")
-		if info, err := os.Stat(path); err != nil || info.ModTime().Before(since) {
-			continue
-		}
-		if l, err := s.readLedgerIn(entry.Name()); err == nil && s.owns(l.Project) {
-			// A subagent's checkpoint has its parent's id, and a slot of its own.
-			if c, _ := Slot(path).Load(); c != nil && s.SessionSlot(c.SessionID) == Slot(path) {
-				list = append(list, c)
-			}
-		}
-	}
-	return list
+func (k Clears) Predecessor(session string) (Cleared, bool) {
+	return readJSON[Cleared](k.s.sessionFile(session, "predecessor.json"))
 }

@@ -9,10 +9,12 @@ import (
 const maxDebugBytes = 1 << 20
 
 // DebugFile returns the path of the log that SESSION_HEALTH_DEBUG turns on.
-func (s *Store) DebugFile() string { return filepath.Join(s.Dirs.State, "debug.jsonl") }
+func (d Diagnostics) DebugFile() string { return filepath.Join(d.s.Dirs.State, "debug.jsonl") }
 
 // AppendDebug adds a record to the debug log, if it can.
-func (s *Store) AppendDebug(record []byte) { appendDiagnostic(s.DebugFile(), maxDebugBytes, record) }
+func (d Diagnostics) AppendDebug(record []byte) {
+	appendDiagnostic(d.DebugFile(), maxDebugBytes, record)
+}
 
 // appendDiagnostic adds to a file whose oldest records may be dropped. It takes no lock, since a
 // lock may be the thing that is being diagnosed.

@@ -1,9 +1,6 @@
 package store
 
 import (
-	"fmt"
-	"path/filepath"
-
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/insights/digest"
 	"sessionhealth/internal/plumbing/version"
@@ -27,21 +24,22 @@ type savedDigest struct {
 	Digested
 }
 
-func (s *Store) digestFile(path string) string {
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", event.Hash("digest", path))+cacheSuffix)
-}
+// Digests caches what `insights` has made of each transcript.
+type Digests struct{ s *Store }
 
-// Digest returns what SetDigest kept for a transcript, unless it was made under other settings.
-func (s *Store) Digest(path, settings string) (*Digested, bool) {
+// Digests returns that part of the store.
+func (s *Store) Digests() Digests { return Digests{s} }
+
+func (c Digests) file(path string) string { return c.s.cacheFile("digest", path) }
+
+// Load returns what Save kept for a transcript, unless it was made under other settings.
+func (c Digests) Load(path, settings string) (*Digested, bool) {
 	var saved savedDigest
-	of, ok := readCache(s.digestFile(path), &saved)
+	of, ok := readCache(c.file(path), &saved)
 	return &saved.Digested, ok && of == path && saved.Made == event.Hash(version.Build(), settings)
 }
 
-// SetDigest keeps a transcript's digest with the caches.
-func (s *Store) SetDigest(path, settings string, d *Digested) error {
-	if !filepath.IsAbs(s.Dirs.State) {
-		return nil
-	}
-	return writeCache(s.digestFile(path), path, &savedDigest{event.Hash(version.Build(), settings), *d})
+// Save keeps a transcript's digest with the caches.
+func (c Digests) Save(path, settings string, d *Digested) error {
+	return writeCache(c.file(path), path, &savedDigest{event.Hash(version.Build(), settings), *d})
 }

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"fmt"
-	"path/filepath"
 	"time"
 
 	"sessionhealth/internal/event"
@@ -15,22 +13,23 @@ type savedFigures struct {
 	At int64
 }
 
-// The file is kept with the caches, because the next status line writes it again.
-func (s *Store) figuresFile(session string) string {
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", event.Hash("figures", session))+cacheSuffix)
-}
+// Figures caches what the hosts last told their status lines.
+type Figures struct{ s *Store }
 
-// Figures returns the host's latest figures for a session, as an event.
-func (s *Store) Figures(session string) (event.Event, bool) {
+// Figures returns that part of the store.
+func (s *Store) Figures() Figures { return Figures{s} }
+
+// The file is kept with the caches, because the next status line writes it again.
+func (c Figures) file(session string) string { return c.s.cacheFile("figures", session) }
+
+// Load returns the host's latest figures for a session, as an event.
+func (c Figures) Load(session string) (event.Event, bool) {
 	var saved savedFigures
-	_, found := readCache(s.figuresFile(session), &saved)
+	_, found := readCache(c.file(session), &saved)
 	return event.Event{Kind: event.KindFigures, Time: time.UnixMilli(saved.At), Figures: &saved.Figures}, found
 }
 
-// SetFigures keeps the host's figures for the session's hooks and tools.
-func (s *Store) SetFigures(session, transcriptPath string, f event.Figures, now time.Time) error {
-	if !filepath.IsAbs(s.Dirs.State) {
-		return nil
-	}
-	return writeCache(s.figuresFile(session), transcriptPath, &savedFigures{f, now.UnixMilli()})
+// Save keeps the host's figures for the session's hooks and tools.
+func (c Figures) Save(session, transcriptPath string, f event.Figures, now time.Time) error {
+	return writeCache(c.file(session), transcriptPath, &savedFigures{f, now.UnixMilli()})
 }

@@ -10,7 +10,7 @@ import (
 func TestFormat1LedgerKeepsItsMutesAndItsBudget(t *testing.T) {
 	s := newStore(t)
 	put(t, s.sessionFile("a", ledgerFile), content(sample("ledger-spending.jsonl")))
-	ledger, err := s.ReadLedger("a", nil)
+	ledger, err := s.Ledgers().Read("a", nil)
 	must(t, err)
 	want(t, []bool{ledger.Marks.Muted("same-error"), ledger.Marks.Muted("cache-miss")}, []bool{true, false})
 

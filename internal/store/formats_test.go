@@ -27,13 +27,13 @@ func foldSample(t *testing.T, session detect.Session) (cursor transcript.Cursor)
 
 func TestFormat1IsFoundWhereItWasPut(t *testing.T) {
 	s := &Store{Dirs: config.Dirs{Project: "/home/dev/shop", State: "/state"}}
-	want(t, filepath.ToSlash(string(s.ThreadSlot("My Docs"))), "/state/projects/shop-910346c50cbfa5f6/threads/my-docs-1a71d86b.json")
+	want(t, filepath.ToSlash(string(s.Checkpoints().Thread("My Docs"))), "/state/projects/shop-910346c50cbfa5f6/threads/my-docs-1a71d86b.json")
 }
 
 func TestFormat1LedgerStillSettlesItsAlerts(t *testing.T) {
 	s := newStore(t)
 	put(t, s.sessionFile("a", ledgerFile), content(sample("ledger.jsonl")))
-	ledger, err := s.ReadLedger("a", nil)
+	ledger, err := s.Ledgers().Read("a", nil)
 	must(t, err)
 	want(t, ledger.Project, "/home/dev/shop")
 
@@ -81,7 +81,7 @@ func TestFormat1CheckpointNotesAndMemory(t *testing.T) {
 
 	s := newStore(t)
 	put(t, filepath.Join(s.Dirs.Project, "memory", "2026-03-02.md"), content(sample("memory.md")))
-	path, err := s.AppendMemory(filepath.Join(s.Dirs.Project, "memory"), noon, "entry\n")
+	path, err := s.Checkpoints().AppendMemory(filepath.Join(s.Dirs.Project, "memory"), noon, "entry\n")
 	must(t, err)
 	want(t, content(path), content(sample("memory.md"))+"\nentry\n")
 }
@@ -94,16 +94,16 @@ func TestFormat1HistoryFaultsAndReceipt(t *testing.T) {
 	must(t, err)
 	want(t, fmt.Sprint(len(rows), " ", rows[1].Trigger, " ", rows[1].TranscriptPath), "2 auto /home/dev/session.jsonl")
 
-	put(t, s.FaultsFile(), content(sample("faults.jsonl")))
-	want(t, strings.Contains(s.Faults()[0].Message, "neither session_id"), true)
-	put(t, s.receiptFile("f"), content(sample("receipt.json")))
-	want(t, s.Receipt("f"), []string{"/permissions/allow"})
+	put(t, s.Diagnostics().FaultsFile(), content(sample("faults.jsonl")))
+	want(t, strings.Contains(s.Diagnostics().Faults()[0].Message, "neither session_id"), true)
+	put(t, s.Receipts().file("f"), content(sample("receipt.json")))
+	want(t, s.Receipts().Load("f"), []string{"/permissions/allow"})
 }
 
 func TestFormat1OriginsStillTakeBackWhatWasRewound(t *testing.T) {
 	s := newStore(t)
 	put(t, s.sessionFile("a", originsName), content(sample("origins.json")))
-	origins, err := s.Origins("a")
+	origins, err := s.Checkpoints().Origins("a")
 	must(t, err)
 	saved := detect.Brief{Facts: []string{"CONSTRAINT: Never change the schema.", "ID: ticket 7", "added by hand"}, Pending: []string{"Add a rule"}}
 
@@ -122,7 +122,7 @@ func TestFormat1Predecessor(t *testing.T) {
 	const id = "5e551011-0000-4000-8000-00000000c0de"
 	s := newStore(t)
 	put(t, s.sessionFile("a", "predecessor.json"), content(sample("predecessor.json")))
-	cleared, found := s.Predecessor("a")
+	cleared, found := s.Clears().Predecessor("a")
 	want(t, found, true)
 	want(t, cleared, Cleared{SessionID: id, TranscriptPath: "/home/dev/.claude/projects/-home-dev-shop/" + id + ".jsonl"})
 }

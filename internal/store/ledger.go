@@ -32,22 +32,28 @@ type About struct {
 	Forked bool
 }
 
-// ReadLedger reads a session's ledger with no lock, for those who will not write. Given the
+// Ledgers holds the ledger of each session.
+type Ledgers struct{ s *Store }
+
+// Ledgers returns that part of the store.
+func (s *Store) Ledgers() Ledgers { return Ledgers{s} }
+
+// Read reads a session's ledger with no lock, for those who will not write. Given the
 // session's state, it may leave out marks that are spent. With nil it returns them all.
-func (s *Store) ReadLedger(session string, state *detect.State) (*Ledger, error) {
-	return s.readLedger(&Ledger{Session: session, path: s.sessionFile(session, ledgerFile)}, state)
+func (ls Ledgers) Read(session string, state *detect.State) (*Ledger, error) {
+	return ls.read(&Ledger{Session: session, path: ls.s.sessionFile(session, ledgerFile)}, state)
 }
 
-// ledgerIn takes the name of a session's folder, which for an unusual id is not the id.
-func (s *Store) ledgerIn(folder string) string {
-	return filepath.Join(s.Dirs.State, "sessions", folder, ledgerFile)
+// fileIn takes the name of a session's folder, which for an unusual id is not the id.
+func (ls Ledgers) fileIn(folder string) string {
+	return filepath.Join(ls.s.Dirs.State, "sessions", folder, ledgerFile)
 }
 
-func (s *Store) readLedgerIn(folder string) (*Ledger, error) {
-	return s.readLedger(&Ledger{Session: folder, path: s.ledgerIn(folder)}, nil)
+func (ls Ledgers) readIn(folder string) (*Ledger, error) {
+	return ls.read(&Ledger{Session: folder, path: ls.fileIn(folder)}, nil)
 }
 
-func (s *Store) readLedger(l *Ledger, state *detect.State) (*Ledger, error) {
+func (ls Ledgers) read(l *Ledger, state *detect.State) (*Ledger, error) {
 	file, size, err := textfile.Open(l.path)
 	if textfile.Missing(err) {
 		return l, nil
@@ -55,7 +61,7 @@ func (s *Store) readLedger(l *Ledger, state *detect.State) (*Ledger, error) {
 		return l, err
 	}
 	defer file.Close()
-	offset := s.skipSpent(l, file, state)
+	offset := ls.skipSpent(l, file, state)
 	if size-offset > maxFile {
 		return l, problem.New("%s is larger than %d MiB", l.path, maxFile>>20).WithHint("move it out of the way")
 	}
@@ -70,13 +76,13 @@ func (s *Store) readLedger(l *Ledger, state *detect.State) (*Ledger, error) {
 	return l, nil
 }
 
-// LockLedger is ReadLedger that keeps other writers out until Close.
-func (s *Store) LockLedger(session string, state *detect.State) (*Ledger, error) {
-	unlock, err := s.lock(s.sessionFile(session, "ledger.lock"))
+// Lock is Read that keeps other writers out until Close.
+func (ls Ledgers) Lock(session string, state *detect.State) (*Ledger, error) {
+	unlock, err := ls.s.lock(ls.s.sessionFile(session, "ledger.lock"))
 	if err != nil {
 		return nil, err
 	}
-	l, err := s.ReadLedger(session, state)
+	l, err := ls.Read(session, state)
 	if err != nil {
 		unlock()
 		return nil, err
@@ -88,18 +94,18 @@ func (s *Store) LockLedger(session string, state *detect.State) (*Ledger, error)
 // Close lets other writers in.
 func (l *Ledger) Close() { l.unlock() }
 
-// Ledgers reads the ledger of every session, or of this project's only.
-func (s *Store) Ledgers(everyProject bool) (ledgers []*Ledger) {
+// All reads the ledger of every session, or of this project's only.
+func (ls Ledgers) All(everyProject bool) (ledgers []*Ledger) {
 	owned := map[string]bool{}
 	owns := func(name string) bool {
 		if _, known := owned[name]; !known {
-			owned[name] = s.owns(name)
+			owned[name] = ls.s.owns(name)
 		}
 		return owned[name]
 	}
-	entries, _ := os.ReadDir(filepath.Join(s.Dirs.State, "sessions"))
+	entries, _ := os.ReadDir(filepath.Join(ls.s.Dirs.State, "sessions"))
 	for _, entry := range entries {
-		if l, err := s.readLedgerIn(entry.Name()); err == nil && l.Project != "" && (everyProject || owns(l.Project)) {
+		if l, err := ls.readIn(entry.Name()); err == nil && l.Project != "" && (everyProject || owns(l.Project)) {
 			ledgers = append(ledgers, l)
 		}
 	}
@@ -107,16 +113,16 @@ func (s *Store) Ledgers(everyProject bool) (ledgers []*Ledger) {
 }
 
 // Describe records which project and conversation a locked ledger belongs to, if that is news.
-func (s *Store) Describe(l *Ledger, origin uint64, forked bool) error {
+func (ls Ledgers) Describe(l *Ledger, origin uint64, forked bool) error {
 	if l.Project != "" && (l.Origin == origin || origin == 0) && l.Forked == forked {
 		return nil
 	}
 	if origin != 0 && origin != l.Origin {
-		if err := s.addToConversation(origin, l.Session); err != nil {
+		if err := ls.addToConversation(origin, l.Session); err != nil {
 			return err
 		}
 	}
-	l.About = About{s.project(), origin, forked}
+	l.About = About{ls.s.project(), origin, forked}
 	return appendLines(l.path, encodeAbout(l.About))
 }
 

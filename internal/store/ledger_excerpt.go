@@ -1,15 +1,13 @@
 package store
 
 import (
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/plumbing/version"
-	"sessionhealth/transcript"
 )
 
 // An excerpt is a cache that stands in for the start of a long ledger.
@@ -26,24 +24,22 @@ type excerpt struct {
 	Marks []byte
 }
 
-func (s *Store) excerptFile(l *Ledger) string {
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("ledger-%016x", transcript.Hash(l.path))+cacheSuffix)
-}
+func (ls Ledgers) excerptFile(l *Ledger) string { return ls.s.cacheFile("ledger", l.path) }
 
 func fingerprint(ledger io.ReaderAt, offset int64) uint64 {
 	end := make([]byte, min(max(offset, 0), 1024))
 	_, _ = ledger.ReadAt(end, offset-int64(len(end))) // a short read gives another digest
-	return transcript.Hash(string(end))
+	return event.Hash(string(end))
 }
 
 // skipSpent fills a new ledger from its excerpt, and returns the offset to read on from. That
 // is 0 if there is no excerpt of this ledger that serves this state.
-func (s *Store) skipSpent(l *Ledger, file *os.File, state *detect.State) int64 {
+func (ls Ledgers) skipSpent(l *Ledger, file *os.File, state *detect.State) int64 {
 	var e excerpt
 	if state == nil {
 		return 0
 	}
-	_, ok := readCache(s.excerptFile(l), &e)
+	_, ok := readCache(ls.excerptFile(l), &e)
 	if !ok || e.Build != version.Build() || e.Shape != state.Shape() || e.Calls > state.CallCount() || e.Fingerprint != fingerprint(file, e.Offset) {
 		return 0
 	}
@@ -54,7 +50,7 @@ func (s *Store) skipSpent(l *Ledger, file *os.File, state *detect.State) int64 {
 
 // Abridge lets later readers of a locked ledger skip the marks that are spent. The ledger
 // itself keeps them all.
-func (s *Store) Abridge(l *Ledger, transcriptPath string, session detect.Session) error {
+func (ls Ledgers) Abridge(l *Ledger, transcriptPath string, session detect.Session) error {
 	live, worthwhile := session.LiveMarks()
 	if !worthwhile {
 		return nil
@@ -65,5 +61,5 @@ func (s *Store) Abridge(l *Ledger, transcriptPath string, session detect.Session
 	}
 	defer file.Close()
 	e := excerpt{version.Build(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About, encodeMarks(live)}
-	return writeCache(s.excerptFile(l), transcriptPath, &e)
+	return writeCache(ls.excerptFile(l), transcriptPath, &e)
 }

@@ -26,32 +26,32 @@ const (
 	maxRelatives = 16
 )
 
-func (s *Store) conversationFile(name string) string {
-	return filepath.Join(s.Dirs.State, "conversations", name)
+func (ls Ledgers) conversationFile(name string) string {
+	return filepath.Join(ls.s.Dirs.State, "conversations", name)
 }
 
 func originName(origin uint64) string { return fmt.Sprintf("%016x", origin) }
 
-func (s *Store) addToConversation(origin uint64, session string) error {
-	path := s.conversationFile(originName(origin))
+func (ls Ledgers) addToConversation(origin uint64, session string) error {
+	path := ls.conversationFile(originName(origin))
 	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 		return unwritable(err)
 	}
 	return appendLines(path, []byte(fileName(session)+"\n"))
 }
 
-// RelatedMarks returns the marks of the other sessions of a conversation, each once. If they
+// Related returns the marks of the other sessions of a conversation, each once. If they
 // could not be looked up yet, it reports false, and a later call may do better.
-func (s *Store) RelatedMarks(origin uint64, session string) (marks detect.Ledger, known bool) {
-	names, complete := s.earlierSessions(origin, time.Now().Add(earlierBudget))
-	index, _, _ := textfile.Read(s.conversationFile(originName(origin)), maxFile)
+func (ls Ledgers) Related(origin uint64, session string) (marks detect.Ledger, known bool) {
+	names, complete := ls.earlierSessions(origin, time.Now().Add(earlierBudget))
+	index, _, _ := textfile.Read(ls.conversationFile(originName(origin)), maxFile)
 	names = slices.DeleteFunc(append(names, strings.Fields(string(index))...), func(name string) bool { return name == fileName(session) })
 	if len(names) > maxRelatives {
 		names = slices.Delete(names, 1, len(names)-maxRelatives+1)
 	}
 	seen := map[string]bool{}
 	for _, name := range names {
-		l, err := s.readLedgerIn(name)
+		l, err := ls.readIn(name)
 		if err != nil || l.Origin != origin {
 			continue
 		}
@@ -69,16 +69,16 @@ func (s *Store) RelatedMarks(origin uint64, session string) (marks detect.Ledger
 }
 
 // earlierSessions returns a conversation's sessions from before there was an index.
-func (s *Store) earlierSessions(origin uint64, deadline time.Time) (names []string, complete bool) {
-	path := s.conversationFile(earlierFile)
+func (ls Ledgers) earlierSessions(origin uint64, deadline time.Time) (names []string, complete bool) {
+	path := ls.conversationFile(earlierFile)
 	list, _, _ := textfile.Read(path, maxFile)
 	if !isComplete(list) {
-		_ = s.locked(path+".lock", func() error {
+		_ = ls.s.locked(path+".lock", func() error {
 			list, _, _ = textfile.Read(path, maxFile)
 			if isComplete(list) {
 				return nil
 			}
-			more := s.listEarlier(list, deadline)
+			more := ls.listEarlier(list, deadline)
 			list = slices.Concat(list, []byte("\n"), more)
 			return appendLines(path, more)
 		})
@@ -101,9 +101,9 @@ func lastLine(list []byte) []byte {
 
 // listEarlier returns the next lines of the list: the origin and name of each session, in the
 // order of their names. It lists at least one, whatever the deadline.
-func (s *Store) listEarlier(list []byte, deadline time.Time) (more []byte) {
+func (ls Ledgers) listEarlier(list []byte, deadline time.Time) (more []byte) {
 	_, last, _ := strings.Cut(string(lastLine(list)), " ")
-	entries, _ := os.ReadDir(filepath.Join(s.Dirs.State, "sessions"))
+	entries, _ := os.ReadDir(filepath.Join(ls.s.Dirs.State, "sessions"))
 	for _, entry := range entries {
 		if entry.Name() <= last {
 			continue
@@ -111,14 +111,14 @@ func (s *Store) listEarlier(list []byte, deadline time.Time) (more []byte) {
 		if more != nil && time.Now().After(deadline) {
 			return more
 		}
-		more = fmt.Appendf(more, "%s %s\n", originName(s.originIn(entry.Name())), entry.Name())
+		more = fmt.Appendf(more, "%s %s\n", originName(ls.originIn(entry.Name())), entry.Name())
 	}
 	return append(more, earlierDone...)
 }
 
 // originIn reads only the start of a ledger, since the origin is known by the end of the first turn.
-func (s *Store) originIn(folder string) uint64 {
-	file, _, err := textfile.Open(s.ledgerIn(folder))
+func (ls Ledgers) originIn(folder string) uint64 {
+	file, _, err := textfile.Open(ls.fileIn(folder))
 	if err != nil {
 		return 0
 	}

@@ -23,14 +23,20 @@ type Detection struct {
 	Recipe    string `json:"recipe"`
 }
 
-// AppendLog adds records to the log at path. A log that has reached maxBytes is first set
+// Log is the project's log of detections.
+type Log struct{ s *Store }
+
+// Log returns that part of the store.
+func (s *Store) Log() Log { return Log{s} }
+
+// Append adds records to the log at path. A log that has reached maxBytes is first set
 // aside under a dated name, and never deleted.
-func (s *Store) AppendLog(path string, maxBytes int, now time.Time, records []Detection) error {
+func (l Log) Append(path string, maxBytes int, now time.Time, records []Detection) error {
 	var lines []byte
 	for _, r := range records {
 		lines = fmt.Appendf(lines, "[%s] session=%s pattern=%s detail=%q recipe=%q\n", r.Time, LogID(r.SessionID), r.Pattern, r.Detail, r.Recipe)
 	}
-	return s.locked(s.projectFile("log.lock"), func() error {
+	return l.s.locked(l.s.projectFile("log.lock"), func() error {
 		if err := CheckLog(path); err != nil {
 			return err
 		}
@@ -39,7 +45,7 @@ func (s *Store) AppendLog(path string, maxBytes int, now time.Time, records []De
 			if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 				return unwritable(err)
 			}
-			if dir := filepath.Dir(path); dir != s.project() {
+			if dir := filepath.Dir(path); dir != l.s.project() {
 				hide(dir, LogGlob(path))
 			}
 		case info.Mode().IsRegular() && info.Size() >= int64(maxBytes):

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"sessionhealth/config"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/untrusted"
@@ -86,4 +88,25 @@ func cutValue(s, separator string) (value, rest string) {
 	}
 	value, rest, _ = strings.Cut(s, separator)
 	return strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`), rest
+}
+
+// Read is ReadLog for the project's log together with those that the first release kept
+// in its other folders.
+func (l Log) Read(path, session string, limit int) ([]Detection, error) {
+	records, err := ReadLog(path, session, limit)
+	inside, relErr := filepath.Rel(l.s.project(), path)
+	if err != nil || relErr != nil {
+		return records, err
+	}
+	own := len(records)
+	for _, folder := range l.s.FormerFolders() {
+		if former, err := config.Confine(folder, inside); err == nil && former != path {
+			more, _ := ReadLog(former, session, limit) // nothing is written there any more, so a fault in it is none of ours
+			records = append(records, more...)
+		}
+	}
+	if len(records) > own {
+		slices.SortStableFunc(records, func(a, b Detection) int { return cmp.Compare(b.Time, a.Time) })
+	}
+	return records[:min(len(records), limit)], nil
 }

@@ -19,8 +19,8 @@ type savedOrigins struct {
 
 // Origins returns where a session's saved entries came from. Without that file every entry is
 // taken to stand, so one that is missing or damaged is no error.
-func (s *Store) Origins(session string) (checkpoint.Origins, error) {
-	path := s.sessionFile(session, originsName)
+func (p Checkpoints) Origins(session string) (checkpoint.Origins, error) {
+	path := p.s.sessionFile(session, originsName)
 	data, _, _ := textfile.Read(path, maxFile)
 	var saved savedOrigins
 	if err := json.Unmarshal(data, &saved); saved.Version > originsVersion {
@@ -31,11 +31,11 @@ func (s *Store) Origins(session string) (checkpoint.Origins, error) {
 	return saved.Entries, nil
 }
 
-// SaveOrigins replaces a session's origins. The caller holds LockCheckpoints.
-func (s *Store) SaveOrigins(session string, origins checkpoint.Origins) error {
+// SaveOrigins replaces a session's origins. The caller holds Checkpoints.Lock.
+func (p Checkpoints) SaveOrigins(session string, origins checkpoint.Origins) error {
 	data, err := json.Marshal(savedOrigins{originsVersion, origins})
 	if err != nil {
 		return err
 	}
-	return replace(s.sessionFile(session, originsName), append(data, '\n'))
+	return replace(p.s.sessionFile(session, originsName), append(data, '\n'))
 }

@@ -1,23 +1,24 @@
 package store
 
 import (
-	"path/filepath"
-
 	"sessionhealth/detect"
 )
 
-func (s *Store) precedentsFile() string { return filepath.Join(s.cacheDir(), "precedents"+cacheSuffix) }
+// Precedents caches where recent sessions compacted early.
+type Precedents struct{ s *Store }
 
-// Precedents returns where recent sessions compacted early.
-func (s *Store) Precedents() (list []detect.Precedent) {
-	readCache(s.precedentsFile(), &list)
+// Precedents returns that part of the store.
+func (s *Store) Precedents() Precedents { return Precedents{s} }
+
+func (p Precedents) file() string { return p.s.cacheFile("precedents") }
+
+// Load returns where recent sessions compacted early.
+func (p Precedents) Load() (list []detect.Precedent) {
+	readCache(p.file(), &list)
 	return list
 }
 
-// SetPrecedents replaces the list. It takes no lock: a session whose entry was lost adds it again.
-func (s *Store) SetPrecedents(list []detect.Precedent) error {
-	if !filepath.IsAbs(s.Dirs.State) {
-		return nil
-	}
-	return writeCache(s.precedentsFile(), s.Dirs.State, &list)
+// Save replaces the list. It takes no lock: a session whose entry was lost adds it again.
+func (p Precedents) Save(list []detect.Precedent) error {
+	return writeCache(p.file(), p.s.Dirs.State, &list)
 }

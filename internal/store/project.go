@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sessionhealth/config"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/repo"
 )
@@ -50,14 +49,13 @@ func (s *Store) FormerFolders() []string {
 	}
 	// No new ones arise, so the ledgers need reading only once.
 	var named []string
-	cache := filepath.Join(s.cacheDir(), fmt.Sprintf("folders-%016x", event.Hash(s.project()))+cacheSuffix)
+	cache := s.cacheFile("folders", s.project())
 	if _, ok := readCache(cache, &named); !ok {
-		for _, l := range s.Ledgers(false) {
+		for _, l := range s.Ledgers().All(false) {
 			named = append(named, l.Project)
 		}
-		if named = s.otherThanProject(named); filepath.IsAbs(s.Dirs.State) {
-			_ = writeCache(cache, s.project(), &named) // without it, the next call reads them again
-		}
+		named = s.otherThanProject(named)
+		_ = writeCache(cache, s.project(), &named) // without it, the next call reads them again
 	}
 	return s.otherThanProject(append(s.nearbyFolders(), named...))
 }
@@ -83,25 +81,4 @@ func (s *Store) newestFile(folders func() []string, elements ...string) string {
 		}
 	}
 	return newest
-}
-
-// ReadProjectLog is ReadLog for the project's log together with those that the first release kept
-// in its other folders.
-func (s *Store) ReadProjectLog(path, session string, limit int) ([]Detection, error) {
-	records, err := ReadLog(path, session, limit)
-	inside, relErr := filepath.Rel(s.project(), path)
-	if err != nil || relErr != nil {
-		return records, err
-	}
-	own := len(records)
-	for _, folder := range s.FormerFolders() {
-		if former, err := config.Confine(folder, inside); err == nil && former != path {
-			more, _ := ReadLog(former, session, limit) // nothing is written there any more, so a fault in it is none of ours
-			records = append(records, more...)
-		}
-	}
-	if len(records) > own {
-		slices.SortStableFunc(records, func(a, b Detection) int { return cmp.Compare(b.Time, a.Time) })
-	}
-	return records[:min(len(records), limit)], nil
 }

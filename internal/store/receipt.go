@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/textfile"
-	"sessionhealth/transcript"
 )
 
 // A receipt lists the objects and lists of a host's file that were there, but empty, before
@@ -18,27 +18,33 @@ type receipt struct {
 	Empty   []string `json:"empty"`
 }
 
-func (s *Store) receiptFile(file string) string {
-	return filepath.Join(s.Dirs.State, "receipts", fmt.Sprintf("%016x.json", transcript.Hash(file)))
+// Receipts holds a receipt for each file that `install` has changed.
+type Receipts struct{ s *Store }
+
+// Receipts returns that part of the store.
+func (s *Store) Receipts() Receipts { return Receipts{s} }
+
+func (rs Receipts) file(file string) string {
+	return filepath.Join(rs.s.Dirs.State, "receipts", fmt.Sprintf("%016x.json", event.Hash(file)))
 }
 
-// Receipt returns what was empty in a file before it was installed into.
-func (s *Store) Receipt(file string) (empty []string) {
+// Load returns what was empty in a file before it was installed into.
+func (rs Receipts) Load(file string) (empty []string) {
 	var r receipt
-	data, _, _ := textfile.Read(s.receiptFile(file), maxFile)
+	data, _, _ := textfile.Read(rs.file(file), maxFile)
 	_ = json.Unmarshal(data, &r)
 	return r.Empty
 }
 
-// SetReceipt replaces a file's receipt.
-func (s *Store) SetReceipt(file string, empty []string) error {
+// Save replaces a file's receipt.
+func (rs Receipts) Save(file string, empty []string) error {
 	if len(empty) == 0 {
-		_ = os.Remove(s.receiptFile(file))
+		_ = os.Remove(rs.file(file))
 		return nil
 	}
 	data, err := json.Marshal(receipt{1, file, empty})
 	if err != nil {
 		return err
 	}
-	return replace(s.receiptFile(file), append(data, '\n'))
+	return replace(rs.file(file), append(data, '\n'))
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"sessionhealth/config"
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
-	"sessionhealth/transcript"
 )
 
 // Our files are private to the user.
@@ -27,7 +27,8 @@ const (
 // maxFile bounds every file that is read whole.
 const maxFile = 64 << 20
 
-// Store is the stored data of one user, as seen from one project.
+// Store is the stored data of one user, as seen from one project. It only says where things are:
+// each kind of stored thing has a small type of its own, which a method of the same name returns.
 type Store struct {
 	Dirs config.Dirs
 	// LockWait is how long a writer waits for another.
@@ -39,7 +40,7 @@ type Store struct {
 func fileName(id string) string {
 	name := plainName(id)
 	if name != id {
-		name += fmt.Sprintf("-%08x", uint32(transcript.Hash(id)))
+		name += fmt.Sprintf("-%08x", uint32(event.Hash(id)))
 	}
 	return name
 }

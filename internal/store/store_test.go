@@ -56,11 +56,11 @@ func TestAMarkComesBackWholeAfterATornRecord(t *testing.T) {
 		Kind: "alert", Time: noon, Name: "stale-read", Epoch: 1 << 31, Run: 2, Digest: 3, Keys: []uint32{4, 1<<32 - 1},
 		Count: 5, Tokens: 6, Window: 7, Chars: 8, Strong: true, Agent: true, Person: true, Muted: true,
 	}
-	l, err := s.LockLedger("a", nil)
+	l, err := s.Ledgers().Lock("a", nil)
 	must(t, err)
 	must(t, l.Append(mark))
 	l.Close()
-	l, err = s.ReadLedger("a", nil)
+	l, err = s.Ledgers().Read("a", nil)
 	must(t, err)
 	want(t, l.Marks, detect.Ledger{mark})
 }
@@ -69,8 +69,8 @@ func TestAnIDIsNeverAPath(t *testing.T) {
 	s, seen := newStore(t), map[string]bool{}
 	for _, id := range []string{"../../x", "..", ".", "", "/etc/x", `..\x`, "x", "x/", strings.Repeat("x", 999)} {
 		dir := filepath.Dir(s.sessionFile(id, "f"))
-		if filepath.Dir(dir) != filepath.Join(s.Dirs.State, "sessions") || filepath.Dir(s.NotesFile(id)) != s.Dirs.Notes || seen[dir] {
-			t.Errorf("%q leads to %s and %s", id, dir, s.NotesFile(id))
+		if filepath.Dir(dir) != filepath.Join(s.Dirs.State, "sessions") || filepath.Dir(s.Notes().File(id)) != s.Dirs.Notes || seen[dir] {
+			t.Errorf("%q leads to %s and %s", id, dir, s.Notes().File(id))
 		}
 		seen[dir] = true
 	}
@@ -82,7 +82,7 @@ func TestTheLogIsRotatedAndNothingIsDropped(t *testing.T) {
 	var written []Detection
 	for i := range 40 {
 		d := Detection{"2026-03-02T12:00:00Z", fmt.Sprint("s", i%2), "stale-read", fmt.Sprintf(`say "%d" recipe="x" \ é`, i), "Re-read it."}
-		must(t, s.AppendLog(path, 1000, noon.Add(time.Duration(i)), []Detection{d}))
+		must(t, s.Log().Append(path, 1000, noon.Add(time.Duration(i)), []Detection{d}))
 		written = slices.Insert(written, 0, d)
 	}
 	all, err := ReadLog(path, "", 99)
@@ -100,10 +100,10 @@ func TestTheLogIsRotatedAndNothingIsDropped(t *testing.T) {
 func TestNotesKeepWhatAPersonWrote(t *testing.T) {
 	s := newStore(t)
 	const before = "# Mine\r\nA remark.\r\n\r\n## FACTS\r\n* ID: ticket 7\r\nAnother remark.\r\n\r\n## NARRATIVE\r\n- 12:41 · 8/10 · short form\r\n\r\n## Ideas\r\n- not a fact"
-	put(t, s.NotesFile("a"), before)
-	must(t, s.AddFacts("a", []string{"ID: ticket 7", "## NARRATIVE", "## NARRATIVE"}))
-	must(t, s.AddNarrative("a", &detect.Verdict{Score: 8, Verdict: "compact", Boundary: new("verified sub-task"), Reasoning: "It\npassed."}, noon))
-	want(t, content(s.NotesFile("a")), strings.NewReplacer(
+	put(t, s.Notes().File("a"), before)
+	must(t, s.Notes().AddFacts("a", []string{"ID: ticket 7", "## NARRATIVE", "## NARRATIVE"}))
+	must(t, s.Notes().AddNarrative("a", &detect.Verdict{Score: 8, Verdict: "compact", Boundary: new("verified sub-task"), Reasoning: "It\npassed."}, noon))
+	want(t, content(s.Notes().File("a")), strings.NewReplacer(
 		"Another remark.\r\n", "Another remark.\r\n- ## NARRATIVE\r\n",
 		"short form\r\n", "short form\r\n- 2026-03-02T12:00Z · 8/10 · compact · verified sub-task · It passed.\r\n").Replace(before))
 }
@@ -116,13 +116,13 @@ func TestTheMemoryFileIsNotFollowedOutOfItsFolder(t *testing.T) {
 	if os.Symlink("../CLAUDE.md", filepath.Join(dir, "2026-03-02.md")) != nil {
 		t.Skip("this system makes no links")
 	}
-	if _, err := s.AppendMemory(dir, noon, "entry"); err == nil || content(filepath.Join(s.Dirs.Project, "CLAUDE.md")) != "mine" {
+	if _, err := s.Checkpoints().AppendMemory(dir, noon, "entry"); err == nil || content(filepath.Join(s.Dirs.Project, "CLAUDE.md")) != "mine" {
 		t.Errorf("the link was followed: %v", err)
 	}
 }
 
 func TestACheckpointFromANewerVersionIsLeftAlone(t *testing.T) {
-	slot := newStore(t).LatestSlot()
+	slot := newStore(t).Checkpoints().Latest()
 	const newer = `{"v": 2, "brief": "another shape"}`
 	put(t, string(slot), newer)
 	if err := slot.Save(Checkpoint{}); err == nil || content(string(slot)) != newer {

@@ -1,11 +1,7 @@
 package store
 
 import (
-	"fmt"
-	"path/filepath"
-
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/version"
 )
 
@@ -38,12 +34,9 @@ func (t *Tally) Charges() (charges []cost.Charge) {
 // TallyFile is the place of one session's tally.
 type TallyFile string
 
-// TallyFile returns where a session's tally is kept. It is empty if nothing can be kept.
+// TallyFile returns where a session's tally is kept.
 func (s *Store) TallyFile(session string) TallyFile {
-	if !filepath.IsAbs(s.Dirs.State) {
-		return ""
-	}
-	return TallyFile(filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", event.Hash("tally", session))+cacheSuffix))
+	return TallyFile(s.cacheFile("tally", session))
 }
 
 // Load returns an empty tally if there is none of this build.
@@ -56,9 +49,6 @@ func (f TallyFile) Load() (t Tally) {
 
 // Save keeps a tally for as long as the session's transcript is there.
 func (f TallyFile) Save(transcriptPath string, t Tally) error {
-	if f == "" {
-		return nil
-	}
 	t.Build = version.Build()
 	return writeCache(string(f), transcriptPath, &t)
 }

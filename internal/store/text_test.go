@@ -29,9 +29,9 @@ func TestFactsAsPeopleTypeThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t)
-			put(t, s.NotesFile("a"), text)
-			must(t, s.AddFacts("a", []string{keep, "new", drop, "new"}))
-			facts, err := s.Facts("a")
+			put(t, s.Notes().File("a"), text)
+			must(t, s.Notes().AddFacts("a", []string{keep, "new", drop, "new"}))
+			facts, err := s.Notes().Facts("a")
 			must(t, err)
 			want(t, facts, []string{drop, keep, "new"})
 		})
@@ -40,17 +40,17 @@ func TestFactsAsPeopleTypeThem(t *testing.T) {
 
 func TestAFactDoesNotComeBackWithoutItsCondition(t *testing.T) {
 	s := newStore(t)
-	put(t, s.NotesFile("a"), "## FACTS\n- push with\n  --force only if #12 says so\n")
-	must(t, s.AddFacts("a", []string{"push with"}))
-	facts, _ := s.Facts("a")
+	put(t, s.Notes().File("a"), "## FACTS\n- push with\n  --force only if #12 says so\n")
+	must(t, s.Notes().AddFacts("a", []string{"push with"}))
+	facts, _ := s.Notes().Facts("a")
 	want(t, facts, []string{"push with --force only if #12 says so"})
 }
 
 func TestAFactThatCannotBeTakenWholeIsNamed(t *testing.T) {
 	for fact, cause := range map[string]string{"caf\xe9": "a.md:3 is not UTF-8", strings.Repeat("word ", 500): "a.md:3 has a fact of over 2000 bytes"} {
 		s := newStore(t)
-		put(t, s.NotesFile("a"), "## FACTS\n- fine\n- "+fact)
-		if facts, err := s.Facts("a"); len(facts) != 2 || !strings.Contains(fmt.Sprint(err), cause) {
+		put(t, s.Notes().File("a"), "## FACTS\n- fine\n- "+fact)
+		if facts, err := s.Notes().Facts("a"); len(facts) != 2 || !strings.Contains(fmt.Sprint(err), cause) {
 			t.Errorf("got %d facts and %v", len(facts), err)
 		}
 	}
@@ -66,7 +66,7 @@ func TestTheMemoryFileKeepsItsEncodingAndLineEnds(t *testing.T) {
 		} {
 			s, encoding := newStore(t), textfile.Detect([]byte(start))
 			put(t, filepath.Join(s.Dirs.Project, "2026-03-02.md"), string(encoding.Encode([]byte(before))))
-			path, err := s.AppendMemory(s.Dirs.Project, noon, "é\n")
+			path, err := s.Checkpoints().AppendMemory(s.Dirs.Project, noon, "é\n")
 			must(t, err)
 			want(t, content(path), string(encoding.Encode([]byte(after))))
 		}
@@ -87,7 +87,7 @@ func TestOnlyOurOwnLogIsWritten(t *testing.T) {
 			s := newStore(t)
 			path := filepath.Join(s.Dirs.Project, "logs", "app.log")
 			put(t, path, text)
-			err := s.AppendLog(path, maxBytes, noon, []Detection{{Time: "2026-03-02T12:00:00Z", SessionID: "new", Pattern: "stale-read"}})
+			err := s.Log().Append(path, maxBytes, noon, []Detection{{Time: "2026-03-02T12:00:00Z", SessionID: "new", Pattern: "stale-read"}})
 			records, _ := ReadLog(path, "new", 9)
 			files, _ := os.ReadDir(filepath.Dir(path))
 			refused := strings.Contains(fmt.Sprint(err), "not a session-health log") && content(path) == text && len(files) == 1

@@ -138,7 +138,7 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 			err = fmt.Errorf("internal error while reading %s: %v", path, cause)
 		}
 	}()
-	t, found := d.Store.Digest(path, d.shape)
+	t, found := d.Store.Digests().Load(path, d.shape)
 	if found && t.Size == info.Size() && t.Modified == info.ModTime().UnixNano() {
 		return *t, nil
 	}
@@ -165,7 +165,7 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 		return store.Digested{}, cmp.Or(err, fs.ErrNotExist)
 	}
 	t.Size, t.Modified = info.Size(), info.ModTime().UnixNano()
-	if err := d.Store.SetDigest(path, d.shape, t); err != nil {
+	if err := d.Store.Digests().Save(path, d.shape, t); err != nil {
 		d.mu.Lock()
 		d.cacheFault = err
 		d.mu.Unlock()

@@ -29,18 +29,24 @@ type Fault struct {
 	Hint string `json:"hint"`
 }
 
+// Diagnostics is what hooks note of their own runs, for `doctor`.
+type Diagnostics struct{ s *Store }
+
+// Diagnostics returns that part of the store.
+func (s *Store) Diagnostics() Diagnostics { return Diagnostics{s} }
+
 // NoteRun records that a hook did its work.
-func (s *Store) NoteRun(host, event string, now time.Time) {
-	if filepath.IsAbs(s.Dirs.State) {
-		_ = touch(s.projectFile("runs", fileName(event)+"."+host), now)
+func (d Diagnostics) NoteRun(host, event string, now time.Time) {
+	if filepath.IsAbs(d.s.Dirs.State) {
+		_ = touch(d.s.projectFile("runs", fileName(event)+"."+host), now)
 	}
 }
 
 // LastRuns returns when each event's hook last did its work in this project, under one host or,
 // if that is empty, under any. The first release did not record the host.
-func (s *Store) LastRuns(host string) map[string]time.Time {
+func (d Diagnostics) LastRuns(host string) map[string]time.Time {
 	runs := map[string]time.Time{}
-	entries, _ := os.ReadDir(s.projectFile("runs"))
+	entries, _ := os.ReadDir(d.s.projectFile("runs"))
 	for _, entry := range entries {
 		event, of, _ := strings.Cut(entry.Name(), ".")
 		if info, err := entry.Info(); err == nil && (host == "" || of == "" || of == host) && info.ModTime().After(runs[event]) {
@@ -51,21 +57,21 @@ func (s *Store) LastRuns(host string) map[string]time.Time {
 }
 
 // FaultsFile returns where this project's faults are recorded.
-func (s *Store) FaultsFile() string { return s.projectFile("faults.jsonl") }
+func (d Diagnostics) FaultsFile() string { return d.s.projectFile("faults.jsonl") }
 
 // NoteFault records a fault if it can.
-func (s *Store) NoteFault(host, event string, fault error, now time.Time) {
+func (d Diagnostics) NoteFault(host, event string, fault error, now time.Time) {
 	cause, hint := problem.Split(fault)
 	var buf bytes.Buffer
 	logger := zerolog.New(&buf)
 	logger.Error().Int("v", 1).Str("time", now.UTC().Format(time.RFC3339Nano)).Str("event", untrusted.Line(event, 40)).
 		Str("host", host).Str("hint", untrusted.Identifier(hint, 300)).Msg(untrusted.Identifier(cause, 600))
-	appendDiagnostic(s.FaultsFile(), maxFaultBytes, buf.Bytes())
+	appendDiagnostic(d.FaultsFile(), maxFaultBytes, buf.Bytes())
 }
 
 // Faults returns this project's recorded faults, oldest first.
-func (s *Store) Faults() (faults []Fault) {
-	data, _, _ := textfile.Read(s.FaultsFile(), maxFile)
+func (d Diagnostics) Faults() (faults []Fault) {
+	data, _, _ := textfile.Read(d.FaultsFile(), maxFile)
 	for line := range bytes.Lines(data) {
 		var f Fault
 		if json.Unmarshal(line, &f) == nil {
