@@ -20,6 +20,9 @@ import (
 	"sessionhealth/hooks"
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/monitor/briefing"
+	"sessionhealth/internal/monitor/watch"
 	"sessionhealth/transcript"
 )
 
@@ -58,7 +61,7 @@ func TestTheHooksRaiseWhatReplayDoes(t *testing.T) {
 				live = append(live, a.event+" "+a.agent)
 			}
 		}
-		result, err := h.monitor().Replay(t.Context(), []string{h.transcript})
+		result, err := answer.Replay(t.Context(), h.monitor(), []string{h.transcript})
 		h.must(err)
 		for _, a := range result.Sessions[0].Alerts {
 			replayed = append(replayed, a.Event+" "+a.Text)
@@ -135,7 +138,7 @@ func TestAFirstReadThatRunsOutOfTimeSavesItsProgress(t *testing.T) {
 			}
 			timeUp()
 		}
-		w, err := m.Watch(ctx, &transcript.HookInput{TranscriptPath: h.transcript})
+		w, err := watch.Start(ctx, m, &transcript.HookInput{TranscriptPath: h.transcript})
 		if done = err == nil; done {
 			h.must(w.Close())
 		}
@@ -184,7 +187,7 @@ func TestSessionStart(t *testing.T) {
 	h.wantCount(h.event("SessionStart", `,"source":"startup"`).raw, "{", 0)
 	h.play(warned().Prompt("go on"))
 	h.wantCount(h.event("SessionStart", `,"source":"resume"`).agent, "level warn", 1)
-	_, err := h.monitor().Checkpoint(t.Context(), monitor.Query{Session: h.transcript}, monitor.CheckpointRequest{})
+	_, err := briefing.Checkpoint(t.Context(), h.monitor(), monitor.Query{Session: h.transcript}, briefing.CheckpointRequest{})
 	h.must(err)
 	a := h.run(fmt.Sprintf(`{"hook_event_name":"SessionStart","source":"clear","session_id":"new","transcript_path":"/none/new.jsonl","cwd":%q}`, h.project))
 	h.wantCount(a.person, "Fix the total.", 1)
@@ -205,7 +208,7 @@ func TestTheBriefFitsAndSaysWhatDidNot(t *testing.T) {
 	for i := range 60 {
 		facts = append(facts, fmt.Sprint("CONSTRAINT: rule ", i, strings.Repeat(" and more", 20)))
 	}
-	_, err := h.monitor().Checkpoint(t.Context(), monitor.Query{Session: h.transcript}, monitor.CheckpointRequest{Facts: facts})
+	_, err := briefing.Checkpoint(t.Context(), h.monitor(), monitor.Query{Session: h.transcript}, briefing.CheckpointRequest{Facts: facts})
 	h.must(err)
 	brief := h.event("SessionStart", `,"source":"compact"`).agent
 	h.wantCount(brief, fmt.Sprint(60-strings.Count(brief, "CONSTRAINT"), " more entries did not fit: every fact is in"), 1)
@@ -258,7 +261,7 @@ func TestAChangedTranscriptOrCacheRepeatsNoAlert(t *testing.T) {
 			h.must(c.harm(h))
 			h.wantCount(h.prompt().raw+h.event("Stop", "").raw, "{", 0)
 			got := "no such file"
-			if r, err := h.monitor().Pressure(t.Context(), monitor.Query{Session: h.transcript}, nil); err == nil {
+			if r, err := answer.Pressure(t.Context(), h.monitor(), monitor.Query{Session: h.transcript}, nil); err == nil {
 				got = fmt.Sprint(*r.Tokens)
 			}
 			h.wantCount(got, c.tokens, 1)
@@ -319,7 +322,7 @@ func TestALongLedgerIsSkippedButStillSettlesItsAlerts(t *testing.T) {
 	for range 2 {
 		h.wantCount(h.prompt().raw+h.event("Stop", "").raw, "{", 0)
 	}
-	stats, err := h.monitor().Stats(t.Context(), monitor.Query{Session: h.transcript}, false)
+	stats, err := answer.Stats(t.Context(), h.monitor(), monitor.Query{Session: h.transcript}, false)
 	if h.must(err); marks() > 100 || stats.TotalAlerts != 1002 {
 		t.Errorf("a hook reads %d marks, and stats counts %d alerts", marks(), stats.TotalAlerts)
 	}

@@ -60,29 +60,29 @@ func (h *host) append(lines []byte) {
 	h.size += int64(len(lines))
 }
 
-// An answer is what one hook printed.
-type answer struct {
+// printed is what one hook printed.
+type printed struct {
 	event, raw, agent, person string
 }
 
-func (h *host) run(input string) answer {
+func (h *host) run(input string) printed {
 	var out strings.Builder
 	hooks.Run(strings.NewReader(input), &out, h.getenv)
 	raw := out.String()
-	return answer{gjson.Get(input, "hook_event_name").Str, raw, gjson.Get(raw, "hookSpecificOutput.additionalContext").Str, gjson.Get(raw, "systemMessage").Str}
+	return printed{gjson.Get(input, "hook_event_name").Str, raw, gjson.Get(raw, "hookSpecificOutput.additionalContext").Str, gjson.Get(raw, "systemMessage").Str}
 }
 
 // event runs a hook in a new turn. more is further members, each with a comma before it.
-func (h *host) event(name, more string) answer {
+func (h *host) event(name, more string) printed {
 	h.runs++
 	return h.run(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"transcript_path":%q,"cwd":%q,"prompt_id":"p%d"%s}`,
 		name, story.New().ID, h.transcript, h.project, h.runs, more))
 }
 
-func (h *host) prompt() answer { return h.event("UserPromptSubmit", `,"prompt":"go on"`) }
+func (h *host) prompt() printed { return h.event("UserPromptSubmit", `,"prompt":"go on"`) }
 
 // play writes a story's lines and runs its hooks, and returns those that said something.
-func (h *host) play(s *story.Story) (answers []answer) {
+func (h *host) play(s *story.Story) (answers []printed) {
 	for _, step := range s.Steps() {
 		if h.append(step.Lines); step.Event != "" {
 			if a := h.run(string(step.Input(s.ID, h.transcript, h.project))); a.raw != "" {

@@ -8,6 +8,7 @@ import (
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 )
 
 var preCompact = handler{answer: func(ctx context.Context, m *monitor.Monitor, in *event.HookInput) (host.Answer, error) {
@@ -19,7 +20,7 @@ var preCompact = handler{answer: func(ctx context.Context, m *monitor.Monitor, i
 	return instruct(ctx, m, in)
 }}
 
-var instruct = watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
+var instruct = watching(func(w *watch.Watch, _ *event.HookInput) host.Answer {
 	instructions, blocked := w.BeforeCompaction()
 	return host.Answer{Summariser: instructions, Block: blocked}
 })

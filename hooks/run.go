@@ -13,6 +13,7 @@ import (
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 	"sessionhealth/internal/plumbing/jsonl"
 )
 
@@ -84,7 +85,7 @@ func (r *run) answer(stdin io.Reader) []byte {
 	r.input.Store(&in)
 	e, known := handlers[in.Occasion]
 	if !known {
-		monitor.New(in.Cwd, r.getenv).Ignore(&in)
+		watch.Ignore(monitor.New(in.Cwd, r.getenv), &in)
 		return nil
 	}
 	m := monitor.New(in.Cwd, r.getenv)
@@ -151,9 +152,9 @@ func (r *run) fault(err error) {
 }
 
 // watching makes an answer out of one that needs the session caught up and locked.
-func watching(answer func(*monitor.Watch, *event.HookInput) host.Answer) func(context.Context, *monitor.Monitor, *event.HookInput) (host.Answer, error) {
+func watching(answer func(*watch.Watch, *event.HookInput) host.Answer) func(context.Context, *monitor.Monitor, *event.HookInput) (host.Answer, error) {
 	return func(ctx context.Context, m *monitor.Monitor, in *event.HookInput) (out host.Answer, err error) {
-		w, err := m.Watch(ctx, in)
+		w, err := watch.Start(ctx, m, in)
 		if err != nil {
 			return host.Answer{}, err
 		}

@@ -6,11 +6,11 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 )
 
 // sessionEnd makes a last scan into the log. The host cancels it after a second and a half.
-var sessionEnd = handler{limit: 900 * time.Millisecond, answer: watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
+var sessionEnd = handler{limit: 900 * time.Millisecond, answer: watching(func(w *watch.Watch, _ *event.HookInput) host.Answer {
 	w.HandOver()
 	w.Alerts(detect.AtEnd)
 	return host.Answer{}

@@ -4,10 +4,10 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 )
 
-var sessionStart = handler{answer: watching(func(w *monitor.Watch, in *event.HookInput) host.Answer {
+var sessionStart = handler{answer: watching(func(w *watch.Watch, in *event.HookInput) host.Answer {
 	switch in.Source {
 	case "compact":
 		return host.Answer{Agent: w.AfterCompaction()}

@@ -8,12 +8,13 @@ import (
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 	"sessionhealth/internal/opinion/consult"
 )
 
 // At a turn's end, anything said to the agent starts another turn. The policy says something to it
 // only to send the work back.
-var stop = handler{answer: watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
+var stop = handler{answer: watching(func(w *watch.Watch, _ *event.HookInput) host.Answer {
 	out := fromAlerts(w.Alerts(detect.AtStop), w.SettingsNotice(), w.OpinionNotice())
 	return host.Answer{Person: out.Person, Block: out.Agent}
 })}

@@ -6,6 +6,7 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 )
 
 // subagentStop only catches a compaction's summary on its way to the transcript. It never answers,
@@ -14,5 +15,5 @@ var subagentStop = handler{answer: func(ctx context.Context, m *monitor.Monitor,
 	if in.Summary == "" || in.SessionID == "" {
 		return host.Answer{}, nil
 	}
-	return host.Answer{}, m.NoteSummary(ctx, in)
+	return host.Answer{}, watch.NoteSummary(ctx, m, in)
 }}

@@ -6,10 +6,10 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 )
 
-var userPromptSubmit = handler{answer: watching(func(w *monitor.Watch, _ *event.HookInput) host.Answer {
+var userPromptSubmit = handler{answer: watching(func(w *watch.Watch, _ *event.HookInput) host.Answer {
 	if brief := cmp.Or(w.CorrectedBrief(), w.OwedBrief()); brief != "" {
 		return host.Answer{Agent: brief}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 type pressureArguments struct {
@@ -11,13 +12,13 @@ type pressureArguments struct {
 	sessionArgument
 }
 
-var contextPressure = tool[pressureArguments, *monitor.PressureResult]{
+var contextPressure = tool[pressureArguments, *answer.PressureResult]{
 	name:        "context_pressure",
 	title:       "Context pressure",
 	description: "How full your context is, in the API's own tokens, and how many tokens and turns are left before compaction.",
 	alwaysLoad:  true,
 	limit:       shortResult,
-	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in pressureArguments) (*monitor.PressureResult, error) {
-		return m.Pressure(ctx, q, in.PlannedTokens)
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in pressureArguments) (*answer.PressureResult, error) {
+		return answer.Pressure(ctx, m, q, in.PlannedTokens)
 	},
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 type recallArguments struct {
@@ -13,16 +14,16 @@ type recallArguments struct {
 	sessionArgument
 }
 
-var recall = tool[recallArguments, *monitor.RecallResult]{
+var recall = tool[recallArguments, *answer.RecallResult]{
 	name:        "recall",
 	title:       "Recall",
 	description: "Search all that was said and done, before compactions too. Use it before you redo anything.",
 	limit:       longResult,
-	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in recallArguments) (*monitor.RecallResult, error) {
-		request := monitor.RecallRequest{Query: in.Query, Scope: in.Scope, Limit: monitor.UsualResults}
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in recallArguments) (*answer.RecallResult, error) {
+		request := answer.RecallRequest{Query: in.Query, Scope: in.Scope, Limit: answer.UsualResults}
 		if in.Limit != nil {
 			request.Limit = *in.Limit
 		}
-		return m.Recall(ctx, q, request)
+		return answer.Recall(ctx, m, q, request)
 	},
 }

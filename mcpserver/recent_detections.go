@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 type detectionsArguments struct {
@@ -12,18 +13,18 @@ type detectionsArguments struct {
 	sessionArgument
 }
 
-var recentDetections = tool[detectionsArguments, *monitor.DetectionsResult]{
+var recentDetections = tool[detectionsArguments, *answer.DetectionsResult]{
 	name:        "recent_detections",
 	title:       "Recent detections",
 	description: "What the hooks have logged for this session, newest first.",
 	alwaysLoad:  true,
 	limit:       shortResult,
-	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in detectionsArguments) (*monitor.DetectionsResult, error) {
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in detectionsArguments) (*answer.DetectionsResult, error) {
 		const usual, most = 20, 200 // more could never fit
 		limit := usual
 		if in.Limit != nil {
 			limit = min(*in.Limit, most)
 		}
-		return m.Detections(ctx, q, limit, in.AllSessions)
+		return answer.Detections(ctx, m, q, limit, in.AllSessions)
 	},
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/briefing"
 )
 
 type regroundArguments struct {
@@ -11,13 +12,13 @@ type regroundArguments struct {
 	sessionArgument
 }
 
-var reground = tool[regroundArguments, *monitor.RegroundResult]{
+var reground = tool[regroundArguments, *briefing.RegroundResult]{
 	name:  "reground",
 	title: "Reground",
 	description: "Get the brief: the user's words, what worked and failed, facts, decisions and open work. " +
 		"In a fresh session it is the project's latest checkpoint.",
 	limit: longResult,
-	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in regroundArguments) (*monitor.RegroundResult, error) {
-		return m.Reground(ctx, q, in.Name)
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in regroundArguments) (*briefing.RegroundResult, error) {
+		return briefing.Reground(ctx, m, q, in.Name)
 	},
 }

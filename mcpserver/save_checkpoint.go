@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/briefing"
 )
 
 type checkpointArguments struct {
@@ -17,15 +18,15 @@ type checkpointArguments struct {
 	sessionArgument
 }
 
-var saveCheckpoint = tool[checkpointArguments, *monitor.CheckpointResult]{
+var saveCheckpoint = tool[checkpointArguments, *briefing.CheckpointResult]{
 	name:  "save_checkpoint",
 	title: "Save a checkpoint",
 	description: "Save what must survive compaction or /clear. The goal, the user's constraints, modified files and failing checks " +
 		"are taken from the transcript; add what only you know, one line each.",
 	writes: true,
 	limit:  shortResult,
-	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in checkpointArguments) (*monitor.CheckpointResult, error) {
-		return m.Checkpoint(ctx, q, monitor.CheckpointRequest{
+	call: func(ctx context.Context, m *monitor.Monitor, q monitor.Query, in checkpointArguments) (*briefing.CheckpointResult, error) {
+		return briefing.Checkpoint(ctx, m, q, briefing.CheckpointRequest{
 			Goal: in.Goal, Name: in.Name, Decisions: in.Decisions, Pending: in.Pending, Context: in.Context, Unresolved: in.Unresolved, Facts: in.Facts,
 		})
 	},

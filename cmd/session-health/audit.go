@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 	"sessionhealth/internal/store/history"
@@ -14,9 +15,9 @@ import (
 
 // auditResult is one audit, or with --compare two.
 type auditResult struct {
-	*monitor.AuditResult
-	A *monitor.AuditResult `json:"a,omitempty"`
-	B *monitor.AuditResult `json:"b,omitempty"`
+	*answer.AuditResult
+	A *answer.AuditResult `json:"a,omitempty"`
+	B *answer.AuditResult `json:"b,omitempty"`
 }
 
 // Troubles stands in for the embedded method, whose receiver is nil in a comparison.
@@ -37,10 +38,10 @@ func auditCommand() *cobra.Command {
 		return nil
 	}
 	return answering(cmd, func(r request) (auditResult, error) {
-		a, err := r.Audit(r.ctx, r.query())
+		a, err := answer.Audit(r.ctx, r.Monitor, r.query())
 		switch {
 		case err == nil && *compare:
-			b, err := r.Audit(r.ctx, monitor.Query{Session: r.args[1]})
+			b, err := answer.Audit(r.ctx, r.Monitor, monitor.Query{Session: r.args[1]})
 			return auditResult{A: a, B: b}, err
 		case err == nil && *database != "":
 			err = history.File(*database).Add(r.ctx, cmp.Or(*id, a.Session.ID), *trigger, a.Session.TranscriptPath, &a.Audit, time.Now())

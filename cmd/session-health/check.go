@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 )
@@ -36,11 +36,11 @@ func checkCommand() *cobra.Command {
 		}
 		return trouble
 	}
-	return answering(cmd, func(r request) (*monitor.StatusResult, error) {
+	return answering(cmd, func(r request) (*answer.StatusResult, error) {
 		if cmd.Flags().Changed("fail-on") && !strings.EqualFold(*failOn, "trouble") {
 			return nil, problem.New("--fail-on is %q", *failOn).WithHint("the only value is trouble")
 		}
-		result, err := r.Status(r.ctx, r.query())
+		result, err := answer.Status(r.ctx, r.Monitor, r.query())
 		if err == nil {
 			trouble = result.Trouble
 		}

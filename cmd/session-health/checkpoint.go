@@ -6,13 +6,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/briefing"
 	"sessionhealth/internal/render"
 )
 
 func checkpointCommand() *cobra.Command {
 	cmd := forSession("checkpoint", "Save the session's brief, with what you add")
-	var c monitor.CheckpointRequest
+	var c briefing.CheckpointRequest
 	flags := cmd.Flags()
 	flags.StringVar(&c.Goal, "goal", "", "the goal, in place of the first prompt")
 	flags.StringVar(&c.Name, "name", "", "save one thread under this name")
@@ -28,5 +28,7 @@ func checkpointCommand() *cobra.Command {
 		}
 		return pflag.NormalizedName(name)
 	})
-	return answering(cmd, func(r request) (*monitor.CheckpointResult, error) { return r.Checkpoint(r.ctx, r.query(), c) }, render.Text.Checkpoint)
+	return answering(cmd, func(r request) (*briefing.CheckpointResult, error) {
+		return briefing.Checkpoint(r.ctx, r.Monitor, r.query(), c)
+	}, render.Text.Checkpoint)
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/render"
 )
 
@@ -17,9 +17,9 @@ func muteCommand() *cobra.Command {
 		return completeSession(cmd, args, typed)
 	}
 	undo := cmd.Flags().Bool("undo", false, "let the pattern be heard again")
-	return answering(cmd, func(r request) (*monitor.MuteResult, error) {
+	return answering(cmd, func(r request) (*answer.MuteResult, error) {
 		pattern := r.args[0]
 		r.args = r.args[1:]
-		return r.Mute(r.ctx, r.query(), pattern, !*undo)
+		return answer.Mute(r.ctx, r.Monitor, r.query(), pattern, !*undo)
 	}, render.Text.Mute)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sessionhealth/internal/monitor/watch"
 	"sessionhealth/internal/notify"
 	"sessionhealth/internal/plumbing/problem"
 )
@@ -44,5 +45,5 @@ func sendForHook(r request) error {
 	if err := json.NewDecoder(io.LimitReader(os.Stdin, 1<<20)).Decode(&notices); err != nil {
 		return fmt.Errorf("the input is not a list of notices: %w", err)
 	}
-	return r.SendNotices(r.ctx, notices)
+	return watch.SendNotices(r.ctx, r.Monitor, notices)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 	"sessionhealth/internal/source"
@@ -30,12 +30,12 @@ func recallCommand() *cobra.Command {
 			return completeSession(cmd, args, typed)
 		},
 	}
-	limit := cmd.Flags().Int("limit", monitor.UsualResults, "how many results to give, up to 50")
-	scope := cmd.Flags().String("scope", monitor.ScopeSession, `"session", or "project" for this project's other sessions too`)
-	return answering(cmd, func(r request) (*monitor.RecallResult, error) {
-		search := monitor.RecallRequest{Query: r.args[0], Scope: *scope, Limit: *limit}
+	limit := cmd.Flags().Int("limit", answer.UsualResults, "how many results to give, up to 50")
+	scope := cmd.Flags().String("scope", answer.ScopeSession, `"session", or "project" for this project's other sessions too`)
+	return answering(cmd, func(r request) (*answer.RecallResult, error) {
+		search := answer.RecallRequest{Query: r.args[0], Scope: *scope, Limit: *limit}
 		r.args = r.args[1:]
-		result, err := r.Recall(r.ctx, r.query(), search)
+		result, err := answer.Recall(r.ctx, r.Monitor, r.query(), search)
 		if errors.Is(err, source.ErrUnknownID) {
 			cause, hint := problem.Split(err)
 			err = problem.New("%s", cause).WithHint("put a query of several words in quotes; as for sessions, %s", hint)

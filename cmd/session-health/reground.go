@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/briefing"
 	"sessionhealth/internal/render"
 )
 
@@ -12,12 +12,12 @@ func regroundCommand() *cobra.Command {
 	name := cmd.Flags().String("name", "", "open the checkpoint saved under this name")
 	lost := cmd.Flags().Bool("lost", false, "show what the last compaction's summary left out")
 	cmd.MarkFlagsMutuallyExclusive("name", "lost")
-	return answering(cmd, func(r request) (*monitor.RegroundResult, error) {
+	return answering(cmd, func(r request) (*briefing.RegroundResult, error) {
 		if *lost {
-			return r.Lost(r.ctx, r.query())
+			return briefing.Lost(r.ctx, r.Monitor, r.query())
 		}
-		return r.Reground(r.ctx, r.query(), *name)
-	}, func(t render.Text, r *monitor.RegroundResult) {
+		return briefing.Reground(r.ctx, r.Monitor, r.query(), *name)
+	}, func(t render.Text, r *briefing.RegroundResult) {
 		if r.Brief == "" {
 			t.Hang("", r.Advice)
 		}

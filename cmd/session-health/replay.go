@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 )
@@ -20,18 +20,18 @@ func replayCommand() *cobra.Command {
 		}
 		return cobra.MinimumNArgs(1)(cmd, args)
 	}
-	return answering(cmd, func(r request) (*monitor.ReplayResult, error) {
+	return answering(cmd, func(r request) (*answer.ReplayResult, error) {
 		if *path == "" {
-			return r.Replay(r.ctx, r.args)
+			return answer.Replay(r.ctx, r.Monitor, r.args)
 		}
-		answers, err := monitor.ReadAnswers(*path)
+		answers, err := answer.ReadAnswers(*path)
 		if err != nil {
 			return nil, err
 		}
 		if len(r.args) == 0 {
 			r.args = slices.Sorted(maps.Keys(answers))
 		}
-		result, err := r.ReplayWith(r.ctx, r.args, answers)
+		result, err := answer.ReplayWith(r.ctx, r.Monitor, r.args, answers)
 		if err == nil && len(answers) > 0 && !slices.ContainsFunc(result.Sessions, answers.Cover) {
 			return nil, problem.New("no answer in %s is about one of these transcripts", *path).WithHint("run this in the folder that the answers' paths start from")
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/render"
@@ -20,7 +20,7 @@ func reportCommand() *cobra.Command {
 	cmd := forSession("report", "Write one offline HTML page about a session")
 	output := cmd.Flags().StringP("output", "o", "session-health-report.html", "the file to write, or - for standard output")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		report, err := run(cmd, args, func(r request) (*monitor.Report, error) { return r.Report(r.ctx, r.query()) })
+		report, err := run(cmd, args, func(r request) (*answer.ReportResult, error) { return answer.Report(r.ctx, r.Monitor, r.query()) })
 		if err != nil {
 			return err
 		}
@@ -29,7 +29,7 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-func writeReport(report *monitor.Report, path string) error {
+func writeReport(report *answer.ReportResult, path string) error {
 	err := writePage(path, func(w io.Writer) error { return render.Report(w, report) })
 	if err == nil && path != "-" {
 		fmt.Println("Wrote", path)

@@ -70,7 +70,7 @@ func printRequests(r request) (none struct{}, err error) {
 		names = []string{""}
 	}
 	for _, name := range names {
-		ref, err := r.Resolve(r.ctx, monitor.Query{Session: name})
+		ref, err := r.Sources().Resolve(r.ctx, monitor.Query{Session: name})
 		if err != nil {
 			return none, err
 		}

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/render"
 )
 
 type sessionsResult struct {
-	Sessions []monitor.Summary `json:"sessions"`
+	Sessions []overview.Summary `json:"sessions"`
 }
 
 // listing holds the flags that `sessions` and `watch` share.
@@ -28,7 +28,7 @@ func (l *listing) read(r request) (sessionsResult, error) {
 	if err := positive("limit", l.limit); err != nil {
 		return sessionsResult{}, err
 	}
-	sessions, err := r.Overview(r.ctx, l.all, l.limit)
+	sessions, err := overview.ByNeed(r.ctx, r.Monitor, l.all, l.limit)
 	return sessionsResult{sessions}, err
 }
 

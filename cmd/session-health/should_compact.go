@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/render"
 )
 
 func shouldCompactCommand() *cobra.Command {
 	return answering(forSession("should-compact", "Say whether now is a good moment to compact"),
-		func(r request) (*monitor.VerdictResult, error) { return r.Verdict(r.ctx, r.query()) }, render.Text.Verdict)
+		func(r request) (*answer.VerdictResult, error) { return answer.Verdict(r.ctx, r.Monitor, r.query()) }, render.Text.Verdict)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 	"sessionhealth/internal/untrusted"
@@ -18,12 +19,12 @@ func showCommand() *cobra.Command {
 		Example: "  session-health show 412\n  session-health show a1d54dc9:412",
 	}
 	full := cmd.Flags().Bool("full", false, "leave out no step and shorten no text")
-	return answering(cmd, func(r request) (*monitor.ShowResult, error) {
+	return answering(cmd, func(r request) (*answer.ShowResult, error) {
 		session, line, err := parsePlace(r.args[0])
 		if err != nil {
 			return nil, err
 		}
-		return r.Show(r.ctx, monitor.Query{Session: session}, line, *full)
+		return answer.Show(r.ctx, r.Monitor, monitor.Query{Session: session}, line, *full)
 	}, render.Text.Show)
 }
 

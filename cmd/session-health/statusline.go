@@ -12,6 +12,7 @@ import (
 
 	"sessionhealth/hooks"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/plumbing/problem"
 )
 
@@ -28,7 +29,7 @@ func statuslineCommand() *cobra.Command {
 		if err != nil {
 			return problem.New("%w", err).WithHint("the host runs this; `session-health install --statusline` sets it up")
 		}
-		summary, err := monitor.New(cmp.Or(in.ProjectDir, in.Cwd), os.Getenv).Glance(ctx, &in)
+		summary, err := overview.Glance(ctx, monitor.New(cmp.Or(in.ProjectDir, in.Cwd), os.Getenv), &in)
 		if errors.Is(err, context.DeadlineExceeded) {
 			fmt.Println("session-health: reading the session…")
 			return nil

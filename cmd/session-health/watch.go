@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/notify"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
@@ -43,7 +43,7 @@ func watchCommand() *cobra.Command {
 			if *notices {
 				n = newNotifier(&r.Settings)
 			}
-			return struct{}{}, watch(r, &l, max(*interval, 50*time.Millisecond), n)
+			return struct{}{}, redraw(r, &l, max(*interval, 50*time.Millisecond), n)
 		})
 		if errors.Is(err, context.Canceled) {
 			return nil
@@ -56,7 +56,7 @@ func watchCommand() *cobra.Command {
 // A notifier sends the notices of `watch --notify`, and keeps no redraw waiting.
 type notifier struct {
 	channels notify.Channels
-	needs    monitor.Needs
+	needs    overview.Needs
 	// fault is why the latest notice failed.
 	fault atomic.Pointer[error]
 }
@@ -68,7 +68,7 @@ func newNotifier(s *config.Settings) *notifier {
 	return &notifier{channels: channels}
 }
 
-func (n *notifier) tell(ctx context.Context, list []monitor.Summary, t render.Text) {
+func (n *notifier) tell(ctx context.Context, list []overview.Summary, t render.Text) {
 	for _, notice := range n.needs.News(list) {
 		go func() { n.fault.Store(new(n.channels.Send(ctx, notice))) }()
 	}
@@ -77,8 +77,8 @@ func (n *notifier) tell(ctx context.Context, list []monitor.Summary, t render.Te
 	}
 }
 
-// watch redraws a terminal in place. To a pipe it prints the table again when it changes.
-func watch(r request, l *listing, interval time.Duration, n *notifier) error {
+// redraw keeps the list up to date in a terminal. To a pipe it prints the table again when it changes.
+func redraw(r request, l *listing, interval time.Duration, n *notifier) error {
 	live := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb" && enableEscapes()
 	if live {
 		fmt.Print(takeScreen)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sessionhealth/internal/host/files"
+	"sessionhealth/internal/monitor/overview"
 )
 
 type doctor struct {
@@ -19,7 +20,7 @@ type doctor struct {
 // Doctor checks the registration, the settings, the folders, the transcripts and the last hook runs.
 func (i *Installer) Doctor(ctx context.Context) (*files.Report, error) {
 	const recent = 5
-	sessions, err := i.Sessions(ctx, false, recent)
+	sessions, err := overview.Latest(ctx, i.Monitor, false, recent)
 	if err != nil {
 		return nil, err
 	}

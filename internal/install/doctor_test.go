@@ -42,7 +42,9 @@ func TestDoctorNamesEachThingThatIsBroken(t *testing.T) {
 		`fault settings: .claude/session-health.json:1: "gate"`: func(m *machine) { m.write("my app/.claude/session-health.json", `{"gate": 7}`) },
 		"fault folders: the checkpoint folder":                  func(m *machine) { m.write("my app/.claude/memory", "a file is in the way") },
 		"fault hooks: the hooks never ran":                      func(m *machine) { m.must(os.RemoveAll(m.path("home/.claude/session-health"))) },
-		"warn hooks: the hooks last ran":                        func(m *machine) { m.installer().Store.Diagnostics().NoteRun("claude", "Stop", time.Now().Add(-time.Hour)) },
+		"warn hooks: the hooks last ran": func(m *machine) {
+			m.installer().Store.Diagnostics().NoteRun("claude", "Stop", time.Now().Add(-time.Hour))
+		},
 		"fault hooks: a hook failed": func(m *machine) {
 			m.installer().Store.Diagnostics().NoteFault("claude", "Stop", errors.New("disk full\nhint: free space"), time.Now().Add(time.Second))
 		},

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"sessionhealth/internal/host/files"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/store"
@@ -50,7 +50,7 @@ func writable(dir string) bool {
 
 const timeLayout = "2006-01-02 15:04"
 
-func (d *doctor) checkRuns(sessions []monitor.Summary) {
+func (d *doctor) checkRuns(sessions []overview.Summary) {
 	const check = "hooks"
 	var reported []string
 	for _, f := range slices.Backward(d.Store.Diagnostics().Faults()) {
@@ -72,7 +72,7 @@ func (d *doctor) checkRuns(sessions []monitor.Summary) {
 	const slack = 10 * time.Minute
 	for _, r := range d.registered {
 		fix, latest := about(r.Host).HooksFix, d.lastRun(r.Host, "")
-		i := slices.IndexFunc(sessions, func(s monitor.Summary) bool { return s.Host == r.Host && s.Prompts > 0 && s.Modified.After(r.Since) })
+		i := slices.IndexFunc(sessions, func(s overview.Summary) bool { return s.Host == r.Host && s.Prompts > 0 && s.Modified.After(r.Since) })
 		if i >= 0 && latest.IsZero() {
 			d.Add(files.StatusFault, check, fix, "the hooks never ran, though a session was active after they were registered")
 		} else if i >= 0 && sessions[i].Modified.Sub(latest) > slack {
@@ -106,7 +106,7 @@ func (d *doctor) lastRun(host, event string) (latest time.Time) {
 	return latest
 }
 
-func (d *doctor) checkTranscripts(sessions []monitor.Summary) {
+func (d *doctor) checkTranscripts(sessions []overview.Summary) {
 	const check, fix = "transcripts", "upgrade session-health; if that does not help, report it with the host's version"
 	for _, s := range sessions {
 		// New kinds of bookkeeping line appear with most releases of a host, and do no harm.
@@ -127,8 +127,8 @@ func (d *doctor) checkTranscripts(sessions []monitor.Summary) {
 	d.Otherwise(check, "the latest %d read well", len(sessions))
 }
 
-func (d *doctor) checkWindow(sessions []monitor.Summary) {
-	i := slices.IndexFunc(sessions, func(s monitor.Summary) bool { return s.Pressure.Model != "" })
+func (d *doctor) checkWindow(sessions []overview.Summary) {
+	i := slices.IndexFunc(sessions, func(s overview.Summary) bool { return s.Pressure.Model != "" })
 	if i < 0 {
 		return
 	}

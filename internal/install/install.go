@@ -129,7 +129,7 @@ func (i *Installer) run(o Options, targets []target, plan func(target, *files.Jo
 		}
 		o.Host, o.Scope = about.Name, t.scope
 		o.SharesServer = t.scope == files.ScopeProject && sharesServer(i.machine(), about)
-		outcome, failure := i.machine().Run(about, o, &i.Store, func(j *files.Job) { plan(t, j) })
+		outcome, failure := i.machine().Run(about, o, i.Store.Receipts(), func(j *files.Job) { plan(t, j) })
 		switch {
 		case failure == nil:
 			outcomes, o.SecondOpinion = append(outcomes, outcome), nil // one job writes the setting

@@ -1,4 +1,5 @@
-// Package monitor is what the three front doors share. It resolves the session, resumes its
-// state, folds the new bytes, saves, and returns results as values. The rules are in detect
-// and the files in store; it holds neither, and formats no output.
+// Package monitor brings a session up to date: it resolves the session, resumes its saved state, folds
+// the new bytes and saves. The packages under it build on that: answer, briefing and overview for the
+// commands and the tools, and watch for the hooks. The rules are in detect and the files in store;
+// these packages hold neither, and format no output.
 package monitor

@@ -18,8 +18,8 @@ func (m *Monitor) NearLimit(ctx context.Context, hostName string) *cost.Limit {
 	slices.SortFunc(entries, host.NewestFirst)
 	var account cost.Meter
 	for _, e := range slices.Backward(entries[:min(len(entries), latest)]) {
-		if s, err := m.fold(ctx, Ref{ID: e.ID, TranscriptPath: e.Path, MayBeNew: true}); err == nil {
-			m.recallFigures(s)
+		if s, err := m.Fold(ctx, Ref{ID: e.ID, TranscriptPath: e.Path, MayBeNew: true}); err == nil {
+			m.RecallFigures(s)
 			account.TakeLimits(s.Meter())
 		}
 	}

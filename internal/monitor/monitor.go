@@ -3,11 +3,14 @@ package monitor
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/store"
@@ -40,7 +43,7 @@ type Query = source.Query
 // Ref names a session, and says how it was found.
 type Ref = source.Ref
 
-func (m *Monitor) sources() source.Finder { return source.Finder{Env: m.env} }
+func (m *Monitor) Sources() source.Finder { return source.Finder{Env: m.env} }
 
 // PatternNames lists what can be turned on and off.
 func PatternNames() (names []string) {
@@ -59,7 +62,7 @@ type Envelope struct {
 	troubles []string
 }
 
-func (m *Monitor) envelope(ref Ref) Envelope {
+func (m *Monitor) Envelope(ref Ref) Envelope {
 	const most = 3
 	e := Envelope{Session: ref, Warnings: []string{}}
 	for i, w := range m.Settings.Warnings {
@@ -72,8 +75,8 @@ func (m *Monitor) envelope(ref Ref) Envelope {
 	return e
 }
 
-// warn reports trouble that did not stop the answer.
-func (e *Envelope) warn(err error) {
+// Warn reports trouble that did not stop the answer.
+func (e *Envelope) Warn(err error) {
 	if err != nil {
 		text := untrusted.Identifier(problem.Inline(err), 400)
 		e.Warnings, e.troubles = append(e.Warnings, text), append(e.troubles, text)
@@ -82,3 +85,20 @@ func (e *Envelope) warn(err error) {
 
 // Troubles returns the warnings that are not about a setting.
 func (e *Envelope) Troubles() []string { return e.troubles }
+
+// Env returns where the hosts keep their files.
+func (m *Monitor) Env() host.Env { return m.env }
+
+func RefOf(in *event.HookInput) Ref {
+	ref := Ref{ID: in.SessionID, AgentID: in.AgentID, TranscriptPath: in.TranscriptPath, ResolvedBy: "host", MayBeNew: true, Host: in.Host}
+	if absolute, err := filepath.Abs(ref.TranscriptPath); err == nil && ref.TranscriptPath != "" {
+		ref.TranscriptPath = absolute
+	}
+	return ref
+}
+
+// HookLockWait is short: a hook that cannot have the lock leaves the alert to the next.
+const HookLockWait = 400 * time.Millisecond
+
+// Shrink drops the last warning.
+func (e *Envelope) Shrink() bool { return bounded.DropLast(&e.Warnings, 1) }

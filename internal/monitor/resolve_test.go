@@ -14,6 +14,9 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/monitor/briefing"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/store"
 )
 
@@ -32,14 +35,14 @@ func TestARepositoryIsOneProjectFromAnyOfItsFolders(t *testing.T) {
 	}
 	slices.Sort(want)
 	w.write(filepath.Join(w.project, ".claude", "session-health.json"), `{"thresholds": {"advertised_tokens": 123000}}`)
-	_, err := w.in(folders[3]).Checkpoint(t.Context(), monitor.Query{Session: want[0]}, monitor.CheckpointRequest{Name: "cache"})
+	_, err := briefing.Checkpoint(t.Context(), w.in(folders[3]), monitor.Query{Session: want[0]}, briefing.CheckpointRequest{Name: "cache"})
 	w.must(err)
 
 	for _, folder := range folders {
 		for _, variable := range []string{"", folder} {
 			w.env["CLAUDE_PROJECT_DIR"] = variable
 			m := w.in(folder)
-			if got := slices.Sorted(slices.Values(m.SessionIDs())); !slices.Equal(got, want) {
+			if got := slices.Sorted(slices.Values(overview.SessionIDs(m))); !slices.Equal(got, want) {
 				t.Errorf("%s has the sessions %v, want %v", folder, got, want)
 			}
 			if m.Settings.AdvertisedTokens != 123_000 || filepath.Dir(m.Settings.LogPath) != filepath.Join(w.project, ".claude") {
@@ -68,20 +71,20 @@ func TestWhatWasStoredUnderAFoldersOwnNameIsStillFound(t *testing.T) {
 	for name, folder := range map[string]string{"api": w.folder("api"), "beside": w.worktree("../beside")} {
 		// The first release had no Folder, and stored by the folder in which the session started.
 		old := store.Store{LockWait: time.Second, Dirs: config.Dirs{Project: folder, State: w.in(folder).Settings.Dirs.State}}
-		ledger, err := old.LockLedger(name, nil)
+		ledger, err := old.Ledgers().Lock(name, nil)
 		w.must(err)
-		w.must(old.Describe(ledger, 0, false))
+		w.must(old.Ledgers().Describe(ledger, 0, false))
 		ledger.Close()
 		c := store.Checkpoint{Name: name, SessionID: name}
 		c.Brief.Goal = "The work in " + name
-		w.must(old.ThreadSlot(name).Save(c))
+		w.must(old.Checkpoints().Thread(name).Save(c))
 		w.write(filepath.Join(folder, ".claude", "session-health.log"), "[2026-12-01T09:00:00Z] session="+name+` pattern=same-error detail="x" recipe="y"`+"\n")
 	}
 	w.must(os.RemoveAll(filepath.Join(w.home, ".claude", "session-health", "cache")))
 	r := w.reground(w.project, "", "api")
 	w.wantText(r.Brief, "The work in api")
 	w.wantText(strings.Join(r.Threads, " "), "api beside")
-	log, err := w.in(w.project).Detections(t.Context(), monitor.Query{}, 10, true)
+	log, err := answer.Detections(t.Context(), w.in(w.project), monitor.Query{}, 10, true)
 	if w.must(err); len(log.Detections) != 2 {
 		t.Errorf("the log has %+v", log.Detections)
 	}
@@ -90,7 +93,7 @@ func TestWhatWasStoredUnderAFoldersOwnNameIsStillFound(t *testing.T) {
 func TestASessionThatEnteredAWorktreeIsFound(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.claudePath(w.project+"/.claude/worktrees/cart", idA), w.fixture("session-moved-into-a-worktree.jsonl"))
-	if ids := w.in(w.project).SessionIDs(); !slices.Equal(ids, []string{idA}) {
+	if ids := overview.SessionIDs(w.in(w.project)); !slices.Equal(ids, []string{idA}) {
 		t.Errorf("the sessions are %v", ids)
 	}
 
@@ -110,7 +113,7 @@ func TestCodexRolloutsAreFoundWhereverTheyAreKept(t *testing.T) {
 	reverted := w.codex("sessions/2026/12/01", idB+"_"+idC, w.project, "")
 	w.codex("sessions/2026/12/01", idB, w.project, "")
 	w.codex("sessions/2026/12/01", idC, w.project, `,"source":{"subagent":{"thread_spawn":{}}}`)
-	if ids := slices.Sorted(slices.Values(w.in(w.project).SessionIDs())); !slices.Equal(ids, []string{idA, idB}) {
+	if ids := slices.Sorted(slices.Values(overview.SessionIDs(w.in(w.project)))); !slices.Equal(ids, []string{idA, idB}) {
 		t.Errorf("the sessions are %v", ids)
 	}
 	w.wantText(w.pressure(monitor.Query{Session: "bbbb"}).Session.TranscriptPath, reverted)
@@ -123,18 +126,18 @@ func TestCodexRolloutsAreFoundWhereverTheyAreKept(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	w.write(path, packed[:len(packed)/2])
-	_, err := w.in(w.project).Pressure(t.Context(), monitor.Query{Session: packedID}, nil)
+	_, err := answer.Pressure(t.Context(), w.in(w.project), monitor.Query{Session: packedID}, nil)
 	w.wantText(fmt.Sprint(err), path, "zstd -d")
 }
 
 func TestAClientThatIsNotSupportedGetsNoOtherSessionsNumbers(t *testing.T) {
 	w := newWorld(t)
 	w.claude(w.project, idA, working("Add a cache.", 20_000))
-	_, err := w.in(w.project).Pressure(t.Context(), monitor.Query{Remote: true, Client: "cursor-vscode"}, nil)
+	_, err := answer.Pressure(t.Context(), w.in(w.project), monitor.Query{Remote: true, Client: "cursor-vscode"}, nil)
 	w.wantText(fmt.Sprint(err), "Cursor is not supported")
 
 	w.env["COPILOT_AGENT_SESSION_ID"], w.env["CLAUDE_CODE_SESSION_ID"] = idB, idA
-	_, err = w.in(w.project).Reground(t.Context(), monitor.Query{Remote: true, Client: "copilot-cli"}, "")
+	_, err = briefing.Reground(t.Context(), w.in(w.project), monitor.Query{Remote: true, Client: "copilot-cli"}, "")
 	w.wantText(fmt.Sprint(err), "the session of Copilot CLI that started this server was not found")
 	w.wantText(w.pressure(monitor.Query{Remote: true, Session: idA}).Session.ID, idA)
 }

@@ -8,6 +8,9 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/monitor/briefing"
+	"sessionhealth/internal/monitor/overview"
 )
 
 func (w *world) copyOf(name string) monitor.Query {
@@ -37,7 +40,7 @@ func TestAGuessedWindowRaisesNoCriticalAlert(t *testing.T) {
 func TestRepliesWithNoUsageAreUnderstood(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.claudePath(w.project, idA), w.fixture("gateway-gives-no-usage.jsonl"))
-	list, err := w.in(w.project).Sessions(t.Context(), false, 1)
+	list, err := overview.Latest(t.Context(), w.in(w.project), false, 1)
 	if w.must(err); list[0].Unreadable+list[0].Unknown > 0 {
 		t.Errorf("got %+v", list[0])
 	}
@@ -45,7 +48,7 @@ func TestRepliesWithNoUsageAreUnderstood(t *testing.T) {
 
 func TestAReusedCallIDHidesNoLoop(t *testing.T) {
 	w := newWorld(t)
-	r, err := w.in(w.project).Findings(t.Context(), w.copyOf("provider-reuses-call-id"))
+	r, err := answer.Findings(t.Context(), w.in(w.project), w.copyOf("provider-reuses-call-id"))
 	w.must(err)
 	w.wantText(fmt.Sprint(r.Findings), "repeated-tool-call", detect.Strong)
 }
@@ -74,7 +77,7 @@ func TestARewoundRuleIsGoneEvenIfItWasSaved(t *testing.T) {
 	w := newWorld(t)
 	lines := strings.SplitAfter(w.fixture("rewound-rule.jsonl"), "\n")
 	path := w.write(w.claudePath(w.project, idA), strings.Join(lines[:4], ""))
-	_, err := w.in(w.project).Checkpoint(t.Context(), monitor.Query{Session: idA}, monitor.CheckpointRequest{})
+	_, err := briefing.Checkpoint(t.Context(), w.in(w.project), monitor.Query{Session: idA}, briefing.CheckpointRequest{})
 	w.must(err)
 	w.wantText(w.reground(w.project, idA, "").Brief, "Redis")
 
@@ -82,9 +85,9 @@ func TestARewoundRuleIsGoneEvenIfItWasSaved(t *testing.T) {
 	w.wantText(w.reground(w.project, idA, "").Brief, "!Redis", "in memory")
 	w.wantText(w.hook("PreCompact", idA, path, ""), "!Redis")
 	w.wantText(w.hook("SessionStart", idA, path, `,"source":"compact"`), "!Redis", "in memory")
-	found, err := w.in(w.project).Recall(t.Context(), monitor.Query{Session: idA}, monitor.RecallRequest{Query: "Redis", Limit: 5})
+	found, err := answer.Recall(t.Context(), w.in(w.project), monitor.Query{Session: idA}, answer.RecallRequest{Query: "Redis", Limit: 5})
 	w.must(err)
-	verdict, err := w.in(w.project).Verdict(t.Context(), monitor.Query{Session: idA})
+	verdict, err := answer.Verdict(t.Context(), w.in(w.project), monitor.Query{Session: idA})
 	w.must(err)
 	w.wantText(fmt.Sprint(found, verdict), "!must use Redis")
 }

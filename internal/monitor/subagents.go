@@ -17,33 +17,33 @@ import (
 // largestInHook is the size up to which a hook reads a whole session to find its copied requests.
 const largestInHook = 32 << 20
 
-func (m *Monitor) subagentsOf(hostName string, parent Ref) []host.Entry {
+func (m *Monitor) SubagentsOf(hostName string, parent Ref) []host.Entry {
 	if h, ok := hosts.Named(hostName).(host.Delegator); ok {
 		return h.Subagents(m.env, parent.TranscriptPath)
 	}
 	return nil
 }
 
-func subagentRef(parent Ref, e host.Entry) Ref {
+func SubagentRef(parent Ref, e host.Entry) Ref {
 	return Ref{ID: parent.ID, AgentID: e.ID, TranscriptPath: e.Path, MayBeNew: true}
 }
 
-// totalUSD is the usd of Cost, from the caches.
-func (m *Monitor) totalUSD(ctx context.Context, s *session) *float64 {
-	return cost.Prices(m.Settings.Prices).Amount(slices.Concat(s.Meter().Totals, m.recount(ctx, s, false))...)
+// TotalUSD is the usd of Cost, from the caches.
+func (m *Monitor) TotalUSD(ctx context.Context, s *Session) *float64 {
+	return cost.Prices(m.Settings.Prices).Amount(slices.Concat(s.Meter().Totals, m.Recount(ctx, s, false))...)
 }
 
-// recount brings the tally of a session's subagents up to date, and returns what they have used.
+// Recount brings the tally of a session's subagents up to date, and returns what they have used.
 // If ctx ends first, a log keeps its earlier count until the next time.
-func (m *Monitor) recount(ctx context.Context, s *session, inHook bool) []cost.Charge {
-	file := m.Store.TallyFile(s.key())
+func (m *Monitor) Recount(ctx context.Context, s *Session, inHook bool) []cost.Charge {
+	file := m.Store.TallyFile(s.Key())
 	earlier := map[uint64]store.TallyRow{}
 	for _, row := range file.Load().Subagents {
 		earlier[row.Log] = row
 	}
-	c := counter{m: m, parent: s.Envelope.Session, skipsCopies: !inHook || s.cursor.Offset <= largestInHook}
+	c := counter{m: m, parent: s.Envelope.Session, skipsCopies: !inHook || s.Cursor.Offset <= largestInHook}
 	tally, changed := store.Tally{At: time.Now().UnixMilli()}, false
-	for _, entry := range m.subagentsOf(s.cursor.Host, c.parent) {
+	for _, entry := range m.SubagentsOf(s.Cursor.Host, c.parent) {
 		log, stamp := event.Hash(entry.Path), stampOf(entry.Path)
 		row := earlier[log]
 		if row.Log = log; row.Stamp != stamp && ctx.Err() == nil {
@@ -76,8 +76,8 @@ type counter struct {
 
 // count gives the row the log's stamp only if the count is final.
 func (c *counter) count(ctx context.Context, entry host.Entry, row store.TallyRow, stamp uint64) store.TallyRow {
-	ref := subagentRef(c.parent, entry)
-	subagent, err := c.m.fold(ctx, ref)
+	ref := SubagentRef(c.parent, entry)
+	subagent, err := c.m.Fold(ctx, ref)
 	if err != nil {
 		return row
 	}
@@ -92,13 +92,13 @@ func (c *counter) count(ctx context.Context, entry host.Entry, row store.TallyRo
 	}
 	if c.paid == nil {
 		paid := cost.Paid{}
-		if _, err := c.m.scan(ctx, c.parent, paid.Fold); err != nil {
+		if _, err := c.m.Scan(ctx, c.parent, paid.Fold); err != nil {
 			return row
 		}
 		c.paid = paid
 	}
 	var own cost.Meter
-	if _, err := c.m.scan(ctx, ref, c.paid.Skipping(own.Fold)); err == nil {
+	if _, err := c.m.Scan(ctx, ref, c.paid.Skipping(own.Fold)); err == nil {
 		row.Stamp, row.Charges, row.Original = stamp, own.Totals, cost.Sum(own.Totals) == cost.Sum(meter.Totals)
 	}
 	return row

@@ -11,6 +11,8 @@ import (
 	"sessionhealth/hooks"
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/monitor/briefing"
 )
 
 const (
@@ -106,16 +108,16 @@ func (w *world) hook(event, id, transcript, more string) string {
 	return out.String()
 }
 
-func (w *world) pressure(q monitor.Query) *monitor.PressureResult {
+func (w *world) pressure(q monitor.Query) *answer.PressureResult {
 	w.Helper()
-	r, err := w.in(w.project).Pressure(w.Context(), q, nil)
+	r, err := answer.Pressure(w.Context(), w.in(w.project), q, nil)
 	w.must(err)
 	return r
 }
 
-func (w *world) reground(folder, session, name string) *monitor.RegroundResult {
+func (w *world) reground(folder, session, name string) *briefing.RegroundResult {
 	w.Helper()
-	r, err := w.in(folder).Reground(w.Context(), monitor.Query{Session: session}, name)
+	r, err := briefing.Reground(w.Context(), w.in(folder), monitor.Query{Session: session}, name)
 	w.must(err)
 	return r
 }

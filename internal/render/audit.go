@@ -8,7 +8,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 const shownItems = 10
@@ -24,7 +24,7 @@ func liveParts(live *detect.Live) detect.Tally {
 
 // Audit writes the answer of `audit`. The transcript is shown in bytes, because an estimate of
 // its tokens beside the API's own count would look like a contradiction.
-func (t Text) Audit(r *monitor.AuditResult) {
+func (t Text) Audit(r *answer.AuditResult) {
 	t.session(&r.Envelope)
 	if r.Live.Tokens == nil {
 		t.Heading("\nIn the context now: unknown until the next reply")
@@ -86,7 +86,7 @@ func (t Text) items(heading string, items []detect.Item, size func(int) string) 
 }
 
 // Compare writes two audits side by side.
-func (t Text) Compare(a, b *monitor.AuditResult) {
+func (t Text) Compare(a, b *answer.AuditResult) {
 	t.field("A", "%s", a.Session.ID)
 	t.field("B", "%s", b.Session.ID)
 	row := func(name string, x, y int) {

@@ -7,7 +7,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 // These bound the page of a session of any length.
@@ -80,7 +80,7 @@ func (c *chart) plot(indexes []int, value func(i int) int, text func(i int) stri
 }
 
 // where places a reply for the reader: its time, its turn and that turn's prompt.
-func where(r *monitor.Report, reply *cost.Reply) string {
+func where(r *answer.ReportResult, reply *cost.Reply) string {
 	text := placeOf(r.TurnAt(reply.Line))
 	if !reply.Time.IsZero() {
 		text = reply.Time.Local().Format(dayAndTime) + ", " + text
@@ -88,7 +88,7 @@ func where(r *monitor.Report, reply *cost.Reply) string {
 	return text
 }
 
-func contextChart(r *monitor.Report, t *timeline, findings []findingGroup) chart {
+func contextChart(r *answer.ReportResult, t *timeline, findings []findingGroup) chart {
 	c := chart{ID: "chart", Title: "Tokens in context at each reply", Timeline: t}
 	var own []int
 	// A subagent's reply is given the size of the context that waits for it.
@@ -130,7 +130,7 @@ func contextChart(r *monitor.Report, t *timeline, findings []findingGroup) chart
 }
 
 // costChart draws the running total. It has no points if a model has no price.
-func costChart(r *monitor.Report, t *timeline) chart {
+func costChart(r *answer.ReportResult, t *timeline) chart {
 	c := chart{ID: "cost-chart", Title: "Cost so far at each reply", Timeline: t}
 	if r.Cost.USD == nil || len(r.Replies) == 0 {
 		return c

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 const dayAndTime = "2 Jan 15:04"
@@ -20,7 +20,7 @@ func dollars(usd *float64) string {
 }
 
 // Cost writes the answer of `cost`.
-func (t Text) Cost(r *monitor.CostResult) {
+func (t Text) Cost(r *answer.CostResult) {
 	now := time.Now()
 	t.session(&r.Envelope)
 	total := "unknown"

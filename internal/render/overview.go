@@ -9,7 +9,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/sessionstate"
 )
@@ -20,7 +20,7 @@ const wideTerminal = 120
 var stateStyles = map[string]string{sessionstate.NeedsYou: bold + ";" + red, sessionstate.Stopped: red, sessionstate.Working: green, sessionstate.Ended: dim}
 
 // Sessions writes the table of `sessions` and `watch`.
-func (t Text) Sessions(list []monitor.Summary, everyProject bool, now time.Time) {
+func (t Text) Sessions(list []overview.Summary, everyProject bool, now time.Time) {
 	if len(list) == 0 {
 		t.Hang("", "No sessions found. --all looks in every project.")
 		return
@@ -59,7 +59,7 @@ func (t Text) Sessions(list []monitor.Summary, everyProject bool, now time.Time)
 }
 
 // distinctWidth returns how much of each id must be shown to tell the sessions apart.
-func distinctWidth(list []monitor.Summary) int {
+func distinctWidth(list []overview.Summary) int {
 	width := 8
 	for i := range list {
 		for j := range i {
@@ -73,7 +73,7 @@ func distinctWidth(list []monitor.Summary) int {
 }
 
 // notes says why a session is in its state, unless that is plain, and what else is wrong with it.
-func (t Text) notes(s *monitor.Summary) string {
+func (t Text) notes(s *overview.Summary) string {
 	var notes []string
 	if s.Notable {
 		notes = append(notes, t.paint(stateStyles[s.State], s.Reason))
@@ -89,7 +89,7 @@ func (t Text) notes(s *monitor.Summary) string {
 }
 
 // capacity is named in full, because its words are easily taken for those of the level.
-func (t Text) capacity(s *monitor.Summary) string {
+func (t Text) capacity(s *overview.Summary) string {
 	if !slices.Contains([]string{detect.CapacityWarning, detect.CapacityCritical, detect.CapacityFull}, s.Capacity) {
 		return ""
 	}
@@ -98,7 +98,7 @@ func (t Text) capacity(s *monitor.Summary) string {
 }
 
 // StatusLine writes the one line for the host's status bar.
-func (t Text) StatusLine(s *monitor.Summary) {
+func (t Text) StatusLine(s *overview.Summary) {
 	now := time.Now()
 	_, style := urgency(s.Level, s.Capacity)
 	parts := []string{t.paint(style, fill(s, 10)) + " " + fraction(s), cmp.Or(t.capacity(s), t.paint(style, s.Level))}
@@ -148,11 +148,11 @@ func (t Text) countdown(o *cost.Outlook, now time.Time) string {
 	return ""
 }
 
-func fill(s *monitor.Summary, width int) string {
+func fill(s *overview.Summary, width int) string {
 	return bar(*cmp.Or(s.ContextTokens, new(0)), s.Window, width)
 }
 
-func fraction(s *monitor.Summary) string {
+func fraction(s *overview.Summary) string {
 	return known(s.ContextTokens, short) + "/" + short(s.Window)
 }
 

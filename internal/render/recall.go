@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/untrusted"
 )
 
 // Recall lists what a search found, each passage under a line that says where it is from.
-func (t Text) Recall(r *monitor.RecallResult) {
+func (t Text) Recall(r *answer.RecallResult) {
 	if len(r.Results) == 0 {
 		t.Hang("", r.Advice)
 	}

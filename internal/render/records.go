@@ -9,12 +9,12 @@ import (
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/store/history"
 )
 
 // Detections writes the answer of `status`.
-func (t Text) Detections(r *monitor.DetectionsResult, values []config.Value) {
+func (t Text) Detections(r *answer.DetectionsResult, values []config.Value) {
 	t.Heading("Recent detections")
 	if len(r.Detections) == 0 {
 		t.Hang("  ", "None yet in "+clean(r.LogPath))
@@ -58,7 +58,7 @@ func (t Text) Patterns(patterns []PatternState) {
 const tryInsights = "`session-health insights` reads the sessions that you already have."
 
 // Stats writes the answer of `stats`.
-func (t Text) Stats(s *monitor.StatsResult) {
+func (t Text) Stats(s *answer.StatsResult) {
 	t.field("Sessions", "%s", number(s.Sessions))
 	t.field("Alerts", "%s", number(s.TotalAlerts))
 	for _, name := range detect.Tally(s.Alerts).Ranked() {
@@ -76,7 +76,7 @@ func (t Text) Stats(s *monitor.StatsResult) {
 }
 
 // Replay writes the answer of `replay`.
-func (t Text) Replay(r *monitor.ReplayResult) {
+func (t Text) Replay(r *answer.ReplayResult) {
 	for _, s := range r.Sessions {
 		t.Hang("", t.paint(bold, clean(s.Path))+": "+plural(s.Prompts, "prompt")+", "+plural(len(s.Alerts), "alert"))
 		for _, a := range s.Alerts {

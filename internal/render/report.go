@@ -9,7 +9,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 )
 
 type page struct {
-	*monitor.Report
+	*answer.ReportResult
 	Style  template.CSS
 	Script template.JS
 	Period string
@@ -55,7 +55,7 @@ var partNames = map[string]string{
 }
 
 // Report writes one HTML page that needs nothing else.
-func Report(w io.Writer, r *monitor.Report) error {
+func Report(w io.Writer, r *answer.ReportResult) error {
 	t, err := template.New("report").Funcs(template.FuncMap{
 		"number": number, "plural": plural, "known": func(n *int) string { return known(n, number) },
 		"dollars": dollars, "short": shortPaths, "place": placeOf, "item": itemLabel,
@@ -65,7 +65,7 @@ func Report(w io.Writer, r *monitor.Report) error {
 	}
 	line := newTimeline(r.Replies)
 	p := page{
-		Report: r, Style: template.CSS(reportCSS), Script: template.JS(reportJS), Period: period(r.Audit.TimeRange),
+		ReportResult: r, Style: template.CSS(reportCSS), Script: template.JS(reportJS), Period: period(r.Audit.TimeRange),
 		CostChart: costChart(r, &line), CostParts: costParts(&r.Cost), Baseline: baselineItems(&r.Audit.Live), Groups: groupFindings(r),
 	}
 	p.ContextChart = contextChart(r, &line, p.Groups)

@@ -10,7 +10,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/untrusted"
 )
 
@@ -44,7 +44,7 @@ func (g *findingGroup) holds(f *detect.Alert) bool {
 }
 
 // groupFindings puts the strong first, and otherwise keeps the order in which patterns first held.
-func groupFindings(r *monitor.Report) (groups []findingGroup) {
+func groupFindings(r *answer.ReportResult) (groups []findingGroup) {
 	const shown = 3
 	for _, f := range r.Findings {
 		i := slices.IndexFunc(groups, func(g findingGroup) bool { return g.holds(&f) })

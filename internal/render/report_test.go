@@ -12,16 +12,17 @@ import (
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
-func readReport(t *testing.T, transcript []byte) (*monitor.Report, error) {
+func readReport(t *testing.T, transcript []byte) (*answer.ReportResult, error) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "session.jsonl")
 	if err := os.WriteFile(path, transcript, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	home := map[string]string{"HOME": dir, "USERPROFILE": dir}
-	return monitor.New(dir, func(name string) string { return home[name] }).Report(t.Context(), monitor.Query{Session: path})
+	return answer.Report(t.Context(), monitor.New(dir, func(name string) string { return home[name] }), monitor.Query{Session: path})
 }
 
 func TestFindingsArePlacedByTheirTurnAndFolded(t *testing.T) {
@@ -96,6 +97,6 @@ func FuzzAccounts(f *testing.F) {
 		if err := Report(io.Discard, r); err != nil {
 			t.Error(err)
 		}
-		Text{Out: io.Discard}.Cost(&monitor.CostResult{Statement: r.Cost})
+		Text{Out: io.Discard}.Cost(&answer.CostResult{Statement: r.Cost})
 	})
 }

@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"sessionhealth/detect"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/monitor/briefing"
 )
 
 // Pressure writes the answer of `pressure`.
-func (t Text) Pressure(r *monitor.PressureResult) {
+func (t Text) Pressure(r *answer.PressureResult) {
 	t.session(&r.Envelope)
 	t.context(r.Tokens, r.Window, r.Level, r.Capacity)
 	t.field("Level", "%s (warn at %s, strong at %s); capacity %s", r.Level, number(r.WarnAt), number(r.StrongAt), r.Capacity)
@@ -35,7 +36,7 @@ func (t Text) Pressure(r *monitor.PressureResult) {
 }
 
 // Findings writes the answer of `findings`.
-func (t Text) Findings(r *monitor.FindingsResult) {
+func (t Text) Findings(r *answer.FindingsResult) {
 	t.session(&r.Envelope)
 	if len(r.Findings) == 0 {
 		t.line("No pattern holds in the last %d tool calls.", r.PatternWindow)
@@ -61,7 +62,7 @@ func (t Text) findings(list []detect.Finding) {
 }
 
 // Status writes the answer of `check`.
-func (t Text) Status(r *monitor.StatusResult) {
+func (t Text) Status(r *answer.StatusResult) {
 	t.session(&r.Envelope)
 	t.context(r.ContextTokens, r.Window, r.Level, r.Capacity)
 	t.field("Level", "%s; capacity %s", r.Level, r.Capacity)
@@ -83,7 +84,7 @@ func (t Text) Status(r *monitor.StatusResult) {
 }
 
 // Mute writes the answer of `mute`.
-func (t Text) Mute(r *monitor.MuteResult) {
+func (t Text) Mute(r *answer.MuteResult) {
 	t.session(&r.Envelope)
 	switch {
 	case r.Muted:
@@ -96,7 +97,7 @@ func (t Text) Mute(r *monitor.MuteResult) {
 }
 
 // Verdict writes the answer of `should-compact`.
-func (t Text) Verdict(r *monitor.VerdictResult) {
+func (t Text) Verdict(r *answer.VerdictResult) {
 	t.session(&r.Envelope)
 	t.field("Evidence", "%s", r.Reasoning)
 	verdict := fmt.Sprintf("%s (%d/10)", t.paint(bold, r.Verdict.Verdict), r.Score)
@@ -111,7 +112,7 @@ func (t Text) Verdict(r *monitor.VerdictResult) {
 }
 
 // Checkpoint writes the answer of `checkpoint`.
-func (t Text) Checkpoint(r *monitor.CheckpointResult) {
+func (t Text) Checkpoint(r *briefing.CheckpointResult) {
 	t.session(&r.Envelope)
 	s := r.Saved
 	t.field("Saved", "%s, %s, %d pending, %d unresolved, %s", plural(s.Facts, "fact"), plural(s.Decisions, "decision"), s.Pending, s.Unresolved, plural(s.Files, "file"))
@@ -122,7 +123,7 @@ func (t Text) Checkpoint(r *monitor.CheckpointResult) {
 }
 
 // Reground writes the answer of `reground`. It is Markdown, and is left as it is.
-func (t Text) Reground(r *monitor.RegroundResult) {
+func (t Text) Reground(r *briefing.RegroundResult) {
 	fmt.Fprint(t.Out, r.Brief)
 	if len(r.Threads) > 0 {
 		t.line("\nNamed checkpoints: %s", clean(strings.Join(r.Threads, ", ")))

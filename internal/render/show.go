@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"sessionhealth/internal/excerpt"
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 )
 
 // Show writes the answer of `show`. Every line of foreign text is indented, so none can pass for a step.
-func (t Text) Show(r *monitor.ShowResult) {
+func (t Text) Show(r *answer.ShowResult) {
 	t.session(&r.Envelope)
 	span := fmt.Sprintf("lines %d to %d", r.FirstLine, r.LastLine)
 	if len(r.Steps) > 0 && !r.Steps[0].Time.IsZero() {

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/monitor/overview"
 )
 
 // verification writes what has been checked since what was changed.
-func (t Text) verification(r *monitor.StatusResult) {
+func (t Text) verification(r *answer.StatusResult) {
 	v := &r.Verification
 	checked := "nothing yet"
 	if c := v.LastCheck; c != nil {
@@ -44,7 +45,7 @@ func (t Text) verification(r *monitor.StatusResult) {
 
 // checkNotes states, for a line with little room, the latest check that fails and the edits that no
 // check has followed.
-func (t Text) checkNotes(s *monitor.Summary) (notes []string) {
+func (t Text) checkNotes(s *overview.Summary) (notes []string) {
 	const longestName = 24
 	v := &s.Verification
 	for _, c := range slices.Backward(v.Failing) {

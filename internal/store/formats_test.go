@@ -39,6 +39,7 @@ func TestFormat1LedgerStillSettlesItsAlerts(t *testing.T) {
 
 	session := detect.Session{Settings: new(config.Defaults())}
 	session.State = detect.NewState(&session.Settings.Thresholds)
+	session.Settings.Alerts = config.AlertsAll // the first release told the person of a loop too
 	want(t, foldSample(t, session).Origin, ledger.Origin)
 	for _, moment := range []detect.Moment{detect.AtPrompt, detect.AtStop} {
 		session.Ledger = nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -17,7 +18,6 @@ import (
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/reader"
 	"sessionhealth/internal/store"
-	"sessionhealth/transcript"
 )
 
 // A session is a growing transcript in a home of its own.
@@ -33,8 +33,7 @@ func (b *bench) newSession(megabytes int) *session {
 	s.home = filepath.Join(b.dir, fmt.Sprint("home", megabytes))
 	s.project = filepath.Join(s.home, "project")
 	check(os.MkdirAll(s.project, 0o700))
-	homes := transcript.Homes{Claude: filepath.Join(s.home, ".claude")}
-	s.path = filepath.Join(homes.ProjectDirs(s.project)[0], s.story.ID+".jsonl")
+	s.path = filepath.Join(s.home, ".claude", "projects", regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(s.project, "-"), s.story.ID+".jsonl")
 	check(os.MkdirAll(filepath.Dir(s.path), 0o700))
 	f, err := os.Create(s.path)
 	check(err)
@@ -56,7 +55,7 @@ func (b *bench) newSession(megabytes int) *session {
 func (s *session) writeLedger() {
 	settings := config.Defaults()
 	data := store.Store{Dirs: config.Dirs{State: filepath.Join(s.home, ".claude", "session-health")}, LockWait: time.Second}
-	ledger, err := data.LockLedger(s.story.ID, nil)
+	ledger, err := data.Ledgers().Lock(s.story.ID, nil)
 	check(err)
 	defer ledger.Close()
 	var marks []detect.Mark

@@ -16,6 +16,7 @@ import (
 	"sessionhealth/hooks"
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 	"sessionhealth/mcpserver"
@@ -27,7 +28,7 @@ type player struct {
 }
 
 // Play shows the demo, and returns the report of its session.
-func Play(ctx context.Context, out render.Text) (*monitor.Report, error) {
+func Play(ctx context.Context, out render.Text) (*answer.ReportResult, error) {
 	dir, err := os.MkdirTemp("", "session-health-demo-")
 	if err != nil {
 		return nil, problem.New("%w", err).WithHint("set TMPDIR to a writable folder")
@@ -51,7 +52,7 @@ func Play(ctx context.Context, out render.Text) (*monitor.Report, error) {
 		}
 	}
 	p.Hang("", "\nTo watch your own sessions, run `session-health install --scope user`.")
-	return monitor.New("", p.getenv).Report(ctx, monitor.Query{Session: p.transcript})
+	return answer.Report(ctx, monitor.New("", p.getenv), monitor.Query{Session: p.transcript})
 }
 
 // getenv keeps the demo from the person's settings and files.

@@ -90,7 +90,7 @@ func (c *commit) write(w write) (err error) {
 	}
 	receipt := w.receipt()
 	for _, path := range w.paths {
-		err = errors.Join(err, c.receipts.SetReceipt(path, receipt))
+		err = errors.Join(err, c.receipts.Save(path, receipt))
 	}
 	return err
 }

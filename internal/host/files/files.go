@@ -79,7 +79,7 @@ func (f *files) open(path string, syntax jsonfile.Syntax) *JSONEdit {
 		}
 		file.edit = &JSONEdit{files: f, path: path, doc: doc, before: doc.Bytes(), existed: file.Data != nil}
 	}
-	file.edit.wasEmpty = append(file.edit.wasEmpty, f.receipts.Receipt(path)...)
+	file.edit.wasEmpty = append(file.edit.wasEmpty, f.receipts.Load(path)...)
 	return file.edit
 }
 
@@ -93,7 +93,7 @@ func (f *files) Text(path string) (string, textfile.Encoding) {
 func (f *files) Put(path string, data []byte) {
 	file := f.read(path)
 	file.put, file.content = true, data
-	file.wasEmpty = file.Data != nil && len(file.Data) == 0 || len(f.receipts.Receipt(path)) > 0
+	file.wasEmpty = file.Data != nil && len(file.Data) == 0 || len(f.receipts.Load(path)) > 0
 }
 
 // Lock says that the host locks these files while it saves them, so the job must too.

@@ -25,8 +25,8 @@ type Options struct {
 // Receipts remember what `uninstall` cannot see in a file: which of its objects and lists were
 // there, but empty, before `install` filled them.
 type Receipts interface {
-	Receipt(file string) (empty []string)
-	SetReceipt(file string, empty []string) error
+	Load(file string) (empty []string)
+	Save(file string, empty []string) error
 }
 
 // Outcome is what was done, or would be.

@@ -123,9 +123,9 @@ func (job *Job) Begin(ctx context.Context, m *monitor.Monitor) (*Pending, ask.Qu
 	var err error
 	var seen int64 = -1
 	host.Poll(ctx, lag, func() bool {
-		if s, foldErr := m.Fold(ctx, job.ref()); foldErr != nil || s.Cursor().Offset != seen {
+		if s, foldErr := m.Fold(ctx, job.ref()); foldErr != nil || s.Cursor.Offset != seen {
 			r, err = read(ctx, m, job.ref())
-			seen = r.Cursor().Offset
+			seen = r.Cursor.Offset
 		}
 		return err != nil || r.turns.EndsWith(job.Words)
 	})
@@ -133,7 +133,7 @@ func (job *Job) Begin(ctx context.Context, m *monitor.Monitor) (*Pending, ask.Qu
 		return nil, ask.Question{}, err
 	}
 	if job.Words != "" && !r.turns.EndsWith(job.Words) {
-		words := &event.Event{Kind: event.KindText, Text: job.Words, Line: r.Cursor().Lines - r.linesBefore}
+		words := &event.Event{Kind: event.KindText, Text: job.Words, Line: r.Cursor.Lines - r.linesBefore}
 		r.State.Fold(words)
 		r.turns.Fold(words)
 	}

@@ -33,8 +33,9 @@ func read(ctx context.Context, m *monitor.Monitor, ref monitor.Ref) (r reading, 
 	if r.Session, err = m.Fold(ctx, ref); err != nil {
 		return r, err
 	}
+	m.RecallFigures(r.Session)
 	r.turns = opinion.NewTurns(&m.Settings.Thresholds)
-	whole := r.Cursor()
+	whole := r.Cursor
 	if whole.Known == 0 {
 		return r, nil
 	}
@@ -57,7 +58,7 @@ func (r *reading) ref() *monitor.Ref { return &r.Envelope.Session }
 func (r *reading) request() (opinion.Request, bool) { return r.turns.Request(r.State, r.linesBefore) }
 
 func (r *reading) subject(req *opinion.Request) opinion.Subject {
-	return opinion.Subject{Host: r.Cursor().Host, Session: ask.Session{Transcript: r.ref().TranscriptPath, Used: req.Model, ReplyID: req.ReplyID}}
+	return opinion.Subject{Host: r.Cursor.Host, Session: ask.Session{Transcript: r.ref().TranscriptPath, Used: req.Model, ReplyID: req.ReplyID}}
 }
 
 // nearLimit leaves the rest of a subscription's limit to the work itself. A command does not draw on it.

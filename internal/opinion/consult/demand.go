@@ -63,7 +63,7 @@ type Plan struct {
 // NewPlan prepares the question about a session's latest turn, or with all about each that has
 // something to judge. A query from the agent is about the turn that it is in.
 func NewPlan(ctx context.Context, m *monitor.Monitor, q monitor.Query, all bool) (*Plan, error) {
-	ref, err := m.Resolve(ctx, q)
+	ref, err := m.Sources().Resolve(ctx, q)
 	if err != nil {
 		return nil, err
 	}

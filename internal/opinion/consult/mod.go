@@ -7,6 +7,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 	"sessionhealth/internal/opinion/ask"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
@@ -114,7 +115,7 @@ func (r *modResult) failure() error {
 // tell runs the policy as the Stop hook would have after its wait. Once the agent has gone on, the
 // turn has not ended any more, and all but a failure is left to the hooks.
 func (job *Job) tell(ctx context.Context, m *monitor.Monitor, atStop bool) (step ModStep, err error) {
-	w, err := m.Watch(ctx, &event.HookInput{
+	w, err := watch.Start(ctx, m, &event.HookInput{
 		Host: job.Host, Event: "Stop", Occasion: event.TurnEnds, Cwd: job.Cwd,
 		SessionID: job.Session.ID, TranscriptPath: job.Session.TranscriptPath,
 		PromptID: "mod", // with the hook's own, the policy would take this Stop for answered

@@ -11,8 +11,8 @@ import (
 
 type noReceipts struct{}
 
-func (noReceipts) Receipt(string) []string           { return nil }
-func (noReceipts) SetReceipt(string, []string) error { return nil }
+func (noReceipts) Load(string) []string           { return nil }
+func (noReceipts) Save(string, []string) error { return nil }
 
 func TestOnlyOurLinesOfAConfigChange(t *testing.T) {
 	const table = "[mcp_servers.session-health]\n"

@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/strs"
 )
 
@@ -15,21 +17,21 @@ type AuditResult struct {
 	// Note says why the estimates differ from the API's count.
 	Note   string `json:"note"`
 	Advice string `json:"advice"`
-	Envelope
+	monitor.Envelope
 }
 
 // Audit says where a session's tokens went. It reads the whole transcript.
-func (m *Monitor) Audit(ctx context.Context, q Query) (*AuditResult, error) {
-	ref, err := m.sources().Resolve(ctx, q)
+func Audit(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*AuditResult, error) {
+	ref, err := m.Sources().Resolve(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	return m.audit(ctx, ref)
+	return AuditOf(ctx, m, ref)
 }
 
-func (m *Monitor) audit(ctx context.Context, ref Ref) (*AuditResult, error) {
+func AuditOf(ctx context.Context, m *monitor.Monitor, ref monitor.Ref) (*AuditResult, error) {
 	auditor := detect.NewAuditor()
-	envelope, err := m.scan(ctx, ref, auditor.Fold)
+	envelope, err := m.Scan(ctx, ref, auditor.Fold)
 	if err != nil {
 		return nil, err
 	}
@@ -63,5 +65,5 @@ func (r *AuditResult) Shrink() bool {
 		delete(longest, longest.Ranked()[len(longest)-1])
 		return true
 	}
-	return dropLast(&r.LargestItems, items) || dropLast(&r.Live.Largest, items) || r.Envelope.Shrink()
+	return bounded.DropLast(&r.LargestItems, items) || bounded.DropLast(&r.Live.Largest, items) || r.Envelope.Shrink()
 }

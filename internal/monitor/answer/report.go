@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"context"
@@ -8,12 +8,13 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/untrusted"
 )
 
-// Report is a session from its start to now.
-type Report struct {
-	Envelope
+// ReportResult is a session from its start to now.
+type ReportResult struct {
+	monitor.Envelope
 	Goal     string
 	Pressure detect.Pressure
 	Status   detect.Status
@@ -35,17 +36,17 @@ type Compaction struct {
 }
 
 // Report reads a whole transcript for the report page.
-func (m *Monitor) Report(ctx context.Context, q Query) (*Report, error) {
-	ref, err := m.sources().Resolve(ctx, q)
+func Report(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*ReportResult, error) {
+	ref, err := m.Sources().Resolve(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	r, auditor := &Report{}, detect.NewAuditor()
+	r, auditor := &ReportResult{}, detect.NewAuditor()
 	replay := detect.NewReplay(&m.Settings, func(_ detect.Moment, _ int, d detect.Decision) {
 		// The charts show the context levels and the cache misses, which are measured and so have no evidence.
 		r.Findings = append(r.Findings, slices.DeleteFunc(d.Log, func(a detect.Alert) bool { return a.Line == 0 || a.Evidence == "" })...)
 	})
-	a, err := m.readAccounts(ctx, ref, func(e *event.Event) {
+	a, err := readAccounts(ctx, m, ref, func(e *event.Event) {
 		replay.Fold(e)
 		auditor.Fold(e)
 		if e.Kind == event.KindCompaction {
@@ -59,7 +60,7 @@ func (m *Monitor) Report(ctx context.Context, q Query) (*Report, error) {
 	slices.SortStableFunc(r.Findings, func(a, b detect.Alert) int { return a.Line - b.Line })
 	r.Envelope, r.Cost, r.Replies, r.TurnAt = a.Envelope, a.bill.Statement(a.subagents, time.Now()), a.bill.Merged(a.subagents), a.bill.TurnAt
 	ledger, err := m.Store.Ledgers().Read(r.Session.Key(), replay.State)
-	r.warn(err)
+	r.Warn(err)
 	replay.Ledger = ledger.Marks // for the window that the host gave
 	r.Goal, r.Pressure, r.Status, r.Audit = replay.Brief().Goal, replay.Pressure(), replay.Status(), auditor.Audit()
 	return r, nil

@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/recall"
 	"sessionhealth/internal/source"
@@ -44,12 +46,12 @@ type RecallResult struct {
 	// Omitted counts the results that there was no room for.
 	Omitted int    `json:"omitted,omitempty"`
 	Advice  string `json:"advice"`
-	Envelope
+	monitor.Envelope
 }
 
 // Shrink drops the worst result.
 func (r *RecallResult) Shrink() bool {
-	if !dropLast(&r.Results, 1) {
+	if !bounded.DropLast(&r.Results, 1) {
 		return r.Envelope.Shrink()
 	}
 	r.Omitted++
@@ -71,17 +73,17 @@ func (r *RecallRequest) check() error {
 }
 
 // Recall searches what was said and done in a session, or in all those of the project.
-func (m *Monitor) Recall(ctx context.Context, q Query, request RecallRequest) (*RecallResult, error) {
+func Recall(ctx context.Context, m *monitor.Monitor, q monitor.Query, request RecallRequest) (*RecallResult, error) {
 	if err := request.check(); err != nil {
 		return nil, err
 	}
-	r := &RecallResult{Envelope: m.envelope(Ref{ResolvedBy: "none"})}
+	r := &RecallResult{Envelope: m.Envelope(monitor.Ref{ResolvedBy: "none"})}
 	search := recall.Search{Query: request.Query, Limit: min(request.Limit, maxResults), Progress: m.Progress}
 	if q.Remote {
 		search.Patience = indexPatience
 	}
 	// Opening the session gives the errors that every tool gives for a file that is no transcript.
-	s, err := m.open(ctx, q)
+	s, err := m.Open(ctx, q)
 	if err == nil {
 		r.Envelope = s.Envelope
 		search.Transcripts = []recall.Transcript{{ID: r.Session.ID, Path: r.Session.TranscriptPath}}
@@ -89,7 +91,7 @@ func (m *Monitor) Recall(ctx context.Context, q Query, request RecallRequest) (*
 		return nil, err
 	}
 	if request.Scope == ScopeProject {
-		for e := range hosts.Sessions(m.env, m.Settings.Dirs.Project) {
+		for e := range hosts.Sessions(m.Env(), m.Settings.Dirs.Project) {
 			if e.Path != r.Session.TranscriptPath {
 				search.Transcripts = append(search.Transcripts, recall.Transcript{ID: untrusted.Identifier(e.ID, 200), Path: e.Path})
 			}
@@ -110,12 +112,12 @@ func (m *Monitor) Recall(ctx context.Context, q Query, request RecallRequest) (*
 func (r *RecallResult) take(found recall.Found, scope string) {
 	r.Results = found.Results
 	if n := len(found.Unreadable); n > 0 {
-		r.warn(fmt.Errorf("transcripts that could not be searched: %d; the first: %w", n, found.Unreadable[0]))
+		r.Warn(fmt.Errorf("transcripts that could not be searched: %d; the first: %w", n, found.Unreadable[0]))
 	}
 	if found.Busy {
-		r.warn(problem.New("another search is still building the index, so this answer is from what was indexed before").WithHint("search again in a moment"))
+		r.Warn(problem.New("another search is still building the index, so this answer is from what was indexed before").WithHint("search again in a moment"))
 	} else if found.Unfinished > 0 {
-		r.warn(problem.New("transcripts that are not fully indexed yet: %d", found.Unfinished).WithHint("search again to go on"))
+		r.Warn(problem.New("transcripts that are not fully indexed yet: %d", found.Unfinished).WithHint("search again to go on"))
 	}
 	switch {
 	case len(r.Results) > 0:

@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/excerpt"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
 )
@@ -16,12 +17,12 @@ type ShowResult struct {
 	Line int `json:"line"`
 	excerpt.Turn
 	Findings []detect.Finding `json:"findings"`
-	Envelope
+	monitor.Envelope
 }
 
 // Show replays a session as far as the end of the turn that holds a line. It writes nothing.
-func (m *Monitor) Show(ctx context.Context, q Query, line int, full bool) (*ShowResult, error) {
-	ref, err := m.sources().Resolve(ctx, q)
+func Show(ctx context.Context, m *monitor.Monitor, q monitor.Query, line int, full bool) (*ShowResult, error) {
+	ref, err := m.Sources().Resolve(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +34,7 @@ func (m *Monitor) Show(ctx context.Context, q Query, line int, full bool) (*Show
 	})
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
-	envelope, err := m.scan(reading, ref, func(e *event.Event) {
+	envelope, err := m.Scan(reading, ref, func(e *event.Event) {
 		if finder.Done() {
 			stop()
 			return

@@ -1,10 +1,11 @@
-package monitor
+package answer
 
 import (
 	"context"
 	"time"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/store"
 )
 
@@ -16,7 +17,7 @@ type StatsResult struct {
 }
 
 // Stats counts one session if q names it, or else the project or every project.
-func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*StatsResult, error) {
+func Stats(ctx context.Context, m *monitor.Monitor, q monitor.Query, everyProject bool) (*StatsResult, error) {
 	r := &StatsResult{Stats: detect.Stats{Alerts: map[string]int{}}}
 	var spent store.Spent
 	add := func(key string, marks detect.Ledger) {
@@ -37,15 +38,15 @@ func (m *Monitor) Stats(ctx context.Context, q Query, everyProject bool) (*Stats
 			spent = m.Store.Tab().Read(time.Now()).Total
 		}
 	} else {
-		s, err := m.open(ctx, q)
+		s, err := m.Open(ctx, q)
 		if err != nil {
 			return nil, err
 		}
-		whole, err := m.Store.Ledgers().Read(s.key(), nil)
+		whole, err := m.Store.Ledgers().Read(s.Key(), nil)
 		if err != nil {
 			return nil, err
 		}
-		add(s.key(), whole.Marks)
+		add(s.Key(), whole.Marks)
 	}
 	if spent.Requests > 0 {
 		r.SecondOpinion = &spent

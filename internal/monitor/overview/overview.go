@@ -1,4 +1,4 @@
-package monitor
+package overview
 
 import (
 	"context"
@@ -12,17 +12,18 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/sessionstate"
 )
 
 // Summary is one line about a session.
 type Summary struct {
-	Session  Ref       `json:"session"`
-	Host     string    `json:"host"`
-	Project  string    `json:"project"`
-	Modified time.Time `json:"modified"`
-	Goal     string    `json:"goal"`
+	Session  monitor.Ref `json:"session"`
+	Host     string      `json:"host"`
+	Project  string      `json:"project"`
+	Modified time.Time   `json:"modified"`
+	Goal     string      `json:"goal"`
 	sessionstate.Standing
 	// USD is the cost so far, subagents included.
 	USD *float64 `json:"usd"`
@@ -44,39 +45,39 @@ type Summary struct {
 	Limits  cost.Limits  `json:"-"`
 }
 
-func summarise(s *session) Summary {
-	c := &s.cursor
+func summarise(s *monitor.Session) Summary {
+	c := &s.Cursor
 	return Summary{
 		Session: s.Envelope.Session, Host: c.Host, Project: c.Cwd, Status: s.Status(), Pressure: s.Pressure(),
 		Unreadable: c.Skipped + c.Misshapen, Unknown: c.Unknown, Lines: c.Known + c.Unknown + c.Skipped,
 	}
 }
 
-// Sessions sums up the latest sessions of the project, or of every project, newest first. It
+// Latest sums up the latest sessions of the project, or of every project, newest first. It
 // reads only those that it returns.
-func (m *Monitor) Sessions(ctx context.Context, everyProject bool, limit int) ([]Summary, error) {
+func Latest(ctx context.Context, m *monitor.Monitor, everyProject bool, limit int) ([]Summary, error) {
 	list := []Summary{}
-	for entry := range m.entries(everyProject) {
+	for entry := range entries(m, everyProject) {
 		if len(list) >= limit {
 			break
 		}
-		summary, _ := m.summaryOf(ctx, entry)
+		summary, _ := summaryOf(ctx, m, entry)
 		list = append(list, summary)
 	}
 	return list, ctx.Err()
 }
 
-func (m *Monitor) entries(everyProject bool) iter.Seq[host.Entry] {
+func entries(m *monitor.Monitor, everyProject bool) iter.Seq[host.Entry] {
 	if everyProject {
-		return hosts.Sessions(m.env, "")
+		return hosts.Sessions(m.Env(), "")
 	}
-	return hosts.Sessions(m.env, m.Settings.Dirs.Project)
+	return hosts.Sessions(m.Env(), m.Settings.Dirs.Project)
 }
 
 // summaryOf returns no session for a transcript that cannot be read.
-func (m *Monitor) summaryOf(ctx context.Context, entry host.Entry) (Summary, *session) {
-	ref := Ref{ID: entry.ID, TranscriptPath: entry.Path, ResolvedBy: "latest", MayBeNew: true}
-	s, err := m.load(ctx, ref)
+func summaryOf(ctx context.Context, m *monitor.Monitor, entry host.Entry) (Summary, *monitor.Session) {
+	ref := monitor.Ref{ID: entry.ID, TranscriptPath: entry.Path, ResolvedBy: "latest", MayBeNew: true}
+	s, err := m.Load(ctx, ref)
 	if err != nil {
 		cause, _ := problem.Split(err)
 		return Summary{Session: ref, Modified: entry.Modified, Status: detect.Status{Patterns: []string{}}, Error: err.Error(), Cause: cause}, nil
@@ -86,21 +87,21 @@ func (m *Monitor) summaryOf(ctx context.Context, entry host.Entry) (Summary, *se
 	return summary, s
 }
 
-// Overview is Sessions with each one's state and cost, those that need the person first. An open
+// ByNeed is Sessions with each one's state and cost, those that need the person first. An open
 // session is not pushed off the list by newer ones that have ended.
-func (m *Monitor) Overview(ctx context.Context, everyProject bool, limit int) ([]Summary, error) {
+func ByNeed(ctx context.Context, m *monitor.Monitor, everyProject bool, limit int) ([]Summary, error) {
 	const oldestOpen = 7 * 24 * time.Hour
-	clients, now := m.clients(), time.Now()
+	clients, now := runningClients(m), time.Now()
 	unseen := maps.Clone(clients.open)
 	list := []Summary{}
-	for entry := range m.entries(everyProject) {
+	for entry := range entries(m, everyProject) {
 		_, open := unseen[entry.ID]
 		delete(unseen, entry.ID)
 		if len(list) < limit || open {
-			summary, s := m.summaryOf(ctx, entry)
+			summary, s := summaryOf(ctx, m, entry)
 			ending := &sessionstate.State{}
 			if s != nil {
-				ending, summary.USD = s.Ending(), m.totalUSD(ctx, s)
+				ending, summary.USD = s.Ending(), m.TotalUSD(ctx, s)
 			}
 			summary.Standing = ending.Judge(clients.of(summary.Host, entry.ID), now.Sub(entry.Modified))
 			list = append(list, summary)
@@ -121,12 +122,12 @@ type clients struct {
 	recorded map[string]bool
 }
 
-func (m *Monitor) clients() clients {
+func runningClients(m *monitor.Monitor) clients {
 	c := clients{map[string]event.Presence{}, map[string]bool{}}
 	for _, h := range hosts.All {
 		if observer, ok := h.(host.Observer); ok {
 			var open map[string]event.Presence
-			open, c.recorded[h.Name()] = observer.OpenSessions(m.env)
+			open, c.recorded[h.Name()] = observer.OpenSessions(m.Env())
 			maps.Copy(c.open, open)
 		}
 	}
@@ -139,29 +140,29 @@ func (c clients) of(hostName, id string) sessionstate.Client {
 }
 
 // SessionIDs lists the project's sessions, newest first.
-func (m *Monitor) SessionIDs() (ids []string) {
-	for entry := range hosts.Sessions(m.env, m.Settings.Dirs.Project) {
+func SessionIDs(m *monitor.Monitor) (ids []string) {
+	for entry := range hosts.Sessions(m.Env(), m.Settings.Dirs.Project) {
 		ids = append(ids, entry.ID)
 	}
 	return ids
 }
 
 // Glance sums up the session of a status line, and remembers the window and the figures that the host gave.
-func (m *Monitor) Glance(ctx context.Context, in *event.HookInput) (Summary, error) {
-	s, err := m.load(ctx, refOf(in))
+func Glance(ctx context.Context, m *monitor.Monitor, in *event.HookInput) (Summary, error) {
+	s, err := m.Load(ctx, monitor.RefOf(in))
 	if err != nil {
 		return Summary{}, err
 	}
 	if marks := s.NoteHost(in, time.Now()); len(marks) > 0 {
 		s.Ledger = append(s.Ledger, marks...)
-		m.Store.LockWait = hookLockWait
+		m.Store.LockWait = monitor.HookLockWait
 		// If this fails, the next status line tries again.
-		if ledger, err := m.Store.Ledgers().Lock(s.key(), s.State); err == nil {
+		if ledger, err := m.Store.Ledgers().Lock(s.Key(), s.State); err == nil {
 			defer ledger.Close()
 			_ = ledger.Append(marks...)
 		}
 	}
-	m.noteFigures(s, in)
+	m.NoteFigures(s, in)
 	summary, meter, now := summarise(s), s.Meter(), time.Now()
 	// The host's figure includes the subagents, whose transcripts would take too long to read here.
 	if summary.USD, _ = meter.HostUSD(); summary.USD == nil && len(meter.Totals) > 0 {

@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
 )
 
 // ReplayResult is what the hooks would have raised.
@@ -36,16 +37,16 @@ type ReplayedAlert struct {
 var eventNames = map[detect.Moment]string{detect.AtPrompt: "UserPromptSubmit", detect.MidTurn: "PostToolBatch", detect.AtStop: "Stop"}
 
 // Replay runs the policy over transcripts, each named by a path or an id. It writes nothing.
-func (m *Monitor) Replay(ctx context.Context, sessions []string) (*ReplayResult, error) {
-	return m.ReplayWith(ctx, sessions, nil)
+func Replay(ctx context.Context, m *monitor.Monitor, sessions []string) (*ReplayResult, error) {
+	return ReplayWith(ctx, m, sessions, nil)
 }
 
 // ReplayWith is Replay with these second opinions in place of the stored ones, unless they are nil.
-func (m *Monitor) ReplayWith(ctx context.Context, sessions []string, answers Answers) (*ReplayResult, error) {
+func ReplayWith(ctx context.Context, m *monitor.Monitor, sessions []string, answers Answers) (*ReplayResult, error) {
 	r := &ReplayResult{Sessions: []ReplayedSession{}}
 	alerts := 0
 	for _, name := range sessions {
-		ref, err := m.sources().Resolve(ctx, Query{Session: name})
+		ref, err := m.Sources().Resolve(ctx, monitor.Query{Session: name})
 		if err != nil {
 			return nil, err
 		}
@@ -56,9 +57,9 @@ func (m *Monitor) ReplayWith(ctx context.Context, sessions []string, answers Ans
 			}
 		})
 		if answers == nil {
-			_, err = m.scan(ctx, ref, replay.Fold)
+			_, err = m.Scan(ctx, ref, replay.Fold)
 		} else {
-			_, err = m.scanWith(ctx, ref, answers[canonical(ref.TranscriptPath)], replay.Fold)
+			_, err = m.ScanWith(ctx, ref, answers[canonical(ref.TranscriptPath)], replay.Fold)
 		}
 		if err != nil {
 			return nil, err

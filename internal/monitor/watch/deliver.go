@@ -1,4 +1,4 @@
-package monitor
+package watch
 
 import (
 	"cmp"
@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/notify"
 	"sessionhealth/internal/plumbing/detach"
-	"sessionhealth/internal/sessionstate"
 	"sessionhealth/internal/untrusted"
 )
 
@@ -30,7 +30,7 @@ func (w *Watch) deliver(alerts []detect.Alert) []detect.Alert {
 	if len(forPerson) == 0 {
 		return alerts
 	}
-	w.note(w.m.startNotices(w.s, slices.DeleteFunc(slices.Clone(forPerson), func(a detect.Alert) bool {
+	w.note(startNotices(w.m, w.s, slices.DeleteFunc(slices.Clone(forPerson), func(a detect.Alert) bool {
 		return a.Pattern == budgetAlert && len(unsentBudgetNotice(w.s, w.s.Ledger)) == 0
 	})))
 	if w.in.AgentID == "" && w.record(w.s.Notice("how to trace and mute", time.Now())...) {
@@ -50,7 +50,7 @@ func howToSilence(a *detect.Alert, session string) string {
 }
 
 // startNotices leaves the sending to a process of its own, so that no hook waits for it.
-func (m *Monitor) startNotices(s *session, alerts []detect.Alert) error {
+func startNotices(m *monitor.Monitor, s *monitor.Session, alerts []detect.Alert) error {
 	if len(alerts) == 0 || !notify.From(&m.Settings).Any() {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (m *Monitor) startNotices(s *session, alerts []detect.Alert) error {
 }
 
 // SendNotices sends what a hook has handed over. Nobody sees its output, so `doctor` gets its faults.
-func (m *Monitor) SendNotices(ctx context.Context, notices []notify.Notice) error {
+func SendNotices(ctx context.Context, m *monitor.Monitor, notices []notify.Notice) error {
 	var faults []error
 	for _, n := range notices {
 		if err := notify.From(&m.Settings).Send(ctx, n); err != nil {
@@ -82,32 +82,4 @@ func (m *Monitor) SendNotices(ctx context.Context, notices []notify.Notice) erro
 		}
 	}
 	return errors.Join(faults...)
-}
-
-// Needs follows which sessions need the person, from one look at the list to the next.
-type Needs struct {
-	// reasons holds why each session that has been seen needs the person, or nothing.
-	reasons map[string]string
-}
-
-// News returns a notice for each session that has come to need the person. The first list has no news.
-func (n *Needs) News(list []Summary) (notices []notify.Notice) {
-	first := n.reasons == nil
-	if first {
-		n.reasons = map[string]string{}
-	}
-	for i := range list {
-		s, text := &list[i], ""
-		switch s.State {
-		case sessionstate.NeedsYou:
-			text = "It waits for you: " + s.Reason
-		case sessionstate.Stopped:
-			text = "It has stopped: " + s.Reason
-		}
-		if !first && text != "" && text != n.reasons[s.Session.ID] {
-			notices = append(notices, notify.Notice{SessionID: s.Session.ID, Name: cmp.Or(s.Name, s.Goal), Project: s.Project, Pattern: s.State, Text: text})
-		}
-		n.reasons[s.Session.ID] = text
-	}
-	return notices
 }

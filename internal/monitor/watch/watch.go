@@ -1,28 +1,26 @@
-package monitor
+package watch
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/briefing"
 	"sessionhealth/internal/store"
 	"sessionhealth/internal/untrusted"
 )
 
-// hookLockWait is short: a hook that cannot have the lock leaves the alert to the next.
-const hookLockWait = 400 * time.Millisecond
-
 // Watch is one hook's hold on a session. Its methods do what they can, and keep what went
 // wrong for Close.
 type Watch struct {
-	m  *Monitor
-	s  *session
+	m  *monitor.Monitor
+	s  *monitor.Session
 	in *event.HookInput
 	// ledger is nil if it cannot be written. Nothing is then said that could be said twice.
 	ledger *store.Ledger
@@ -35,30 +33,22 @@ type Watch struct {
 	opinions []store.Opinion
 }
 
-func refOf(in *event.HookInput) Ref {
-	ref := Ref{ID: in.SessionID, AgentID: in.AgentID, TranscriptPath: in.TranscriptPath, ResolvedBy: "host", MayBeNew: true, Host: in.Host}
-	if absolute, err := filepath.Abs(ref.TranscriptPath); err == nil && ref.TranscriptPath != "" {
-		ref.TranscriptPath = absolute
-	}
-	return ref
-}
-
-// Watch catches up with the session that a hook was called for, and locks its ledger. If
+// Start catches up with the session that a hook was called for, and locks its ledger. If
 // ctx ends before it has caught up, the next hook goes on from there.
-func (m *Monitor) Watch(ctx context.Context, in *event.HookInput) (*Watch, error) {
+func Start(ctx context.Context, m *monitor.Monitor, in *event.HookInput) (*Watch, error) {
 	if in.SessionID == "" && in.TranscriptPath == "" {
 		return nil, errors.New("the input has neither session_id nor transcript_path")
 	}
-	m.Store.LockWait = hookLockWait
-	s, err := m.fold(ctx, refOf(in))
+	m.Store.LockWait = monitor.HookLockWait
+	s, err := m.Fold(ctx, monitor.RefOf(in))
 	if err != nil {
-		m.debug(in, s, readOutcome(err), nil)
+		debug(m, in, s, readOutcome(err), nil)
 		return nil, err
 	}
 	w := &Watch{m: m, s: s, in: in}
 	w.deadline, _ = ctx.Deadline()
-	w.note(s.cacheFault)
-	if w.ledger, err = m.Store.Ledgers().Lock(s.key(), s.State); w.note(err) {
+	w.note(s.CacheFault)
+	if w.ledger, err = m.Store.Ledgers().Lock(s.Key(), s.State); w.note(err) {
 		s.Ledger = w.ledger.Marks
 		w.note(m.Store.Ledgers().Abridge(w.ledger, s.Envelope.Session.TranscriptPath, s.Session))
 		w.describe()
@@ -71,14 +61,14 @@ func (m *Monitor) Watch(ctx context.Context, in *event.HookInput) (*Watch, error
 // catchUp folds what the hooks know and the transcript does not show yet. The state is saved
 // by now, so this stays out of the cache.
 func (w *Watch) catchUp() {
-	state, key := w.s.State, w.s.key()
-	w.m.recallFigures(w.s)
+	state, key := w.s.State, w.s.Key()
+	w.m.RecallFigures(w.s)
 	state.FoldLagging(w.m.Store.Relay().Lagging(key, time.Now()))
 	for i := range w.in.Events {
 		state.Fold(&w.in.Events[i])
 	}
 	if w.m.Settings.SecondOpinion.Enabled {
-		w.opinions = w.m.recallOpinions(w.s)
+		w.opinions = w.m.RecallOpinions(w.s)
 	}
 	if calls, err := state.Lagging(); w.note(err) {
 		w.m.Store.Relay().SetLagging(key, calls)
@@ -90,7 +80,7 @@ func (w *Watch) Close() error {
 	if w.ledger != nil {
 		w.ledger.Close()
 	}
-	w.m.debug(w.in, w.s, w.outcome(), w.reasons)
+	debug(w.m, w.in, w.s, w.outcome(), w.reasons)
 	return errors.Join(w.faults...)
 }
 
@@ -113,10 +103,10 @@ func (w *Watch) record(marks ...detect.Mark) bool {
 // describe ties the ledger to its conversation. A fork starts with its parent's history,
 // so once its transcript is there it takes over what was said about that.
 func (w *Watch) describe() {
-	origin := w.s.cursor.Origin
+	origin := w.s.Cursor.Origin
 	forked := w.ledger.Forked || w.in.Source == "fork" || w.in.Source == "resume" && w.ledger.Project == ""
 	if forked && origin != 0 {
-		marks, known := w.m.Store.Ledgers().Related(origin, w.s.key())
+		marks, known := w.m.Store.Ledgers().Related(origin, w.s.Key())
 		w.record(w.s.Inherit(marks)...)
 		forked = !known
 	}
@@ -129,7 +119,7 @@ func (w *Watch) Alerts(moment detect.Moment) []detect.Alert {
 	if w.ledger == nil || moment == detect.AtPrompt && w.s.RewindPending() {
 		return nil
 	}
-	run := detect.Run{Moment: moment, Now: time.Now(), Turn: w.in.PromptID, Subagent: w.in.AgentID != "", Explain: w.m.debugging()}
+	run := detect.Run{Moment: moment, Now: time.Now(), Turn: w.in.PromptID, Subagent: w.in.AgentID != "", Explain: debugging(w.m)}
 	if moment != detect.AtStop && moment != detect.AtEnd {
 		run.Saved = w.checkpoint(false)
 	}
@@ -145,7 +135,8 @@ func (w *Watch) Alerts(moment detect.Moment) []detect.Alert {
 	if !w.record(d.Marks...) {
 		d.Alerts = nil
 	}
-	return w.deliver(append(d.Alerts, w.parentBudget(run)...))
+	w.notifyOfBudget(run)
+	return w.deliver(d.Alerts)
 }
 
 func (w *Watch) log(alerts []detect.Alert, now time.Time) bool {
@@ -171,7 +162,7 @@ func (w *Watch) checkpoint(compacting bool) bool {
 	if !due {
 		return true
 	}
-	c, _, err := w.m.save(w.s, detect.Brief{}, "", mark.Name)
+	c, _, err := briefing.Save(w.m, w.s, detect.Brief{}, "", mark.Name)
 	if w.note(err); c != nil {
 		w.record(mark)
 	}
@@ -180,7 +171,7 @@ func (w *Watch) checkpoint(compacting bool) bool {
 
 // SettingsNotice returns what is wrong with the settings, the first time in a session.
 func (w *Watch) SettingsNotice() string {
-	warnings := w.m.envelope(Ref{}).Warnings
+	warnings := w.m.Envelope(monitor.Ref{}).Warnings
 	if len(warnings) == 0 || w.in.AgentID != "" {
 		return ""
 	}
@@ -196,4 +187,21 @@ func (w *Watch) onceFor(key, text string) string {
 		return ""
 	}
 	return untrusted.Cut("[session-health] "+text, 500)
+}
+
+// OpinionNotice returns why the second opinion is not working, the first time in a session.
+func (w *Watch) OpinionNotice() string {
+	n := len(w.opinions)
+	if n == 0 || w.opinions[n-1].State != store.Failed || w.opinions[n-1].ForAgent {
+		return ""
+	}
+	f := w.opinions[n-1].Failure
+	return w.onceFor(f.Fault, "The second opinion is paused: "+f.Cause+"\nhint: "+cmp.Or(f.Hint, "see `session-health doctor`"))
+}
+
+// saveForLimit saves a checkpoint while the session can still work, and reports whether it did.
+func (w *Watch) saveForLimit() bool {
+	c, _, err := briefing.Save(w.m, w.s, detect.Brief{}, "", "usage-limit")
+	w.note(err)
+	return c != nil
 }

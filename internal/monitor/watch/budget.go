@@ -1,4 +1,4 @@
-package monitor
+package watch
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/notify"
 )
 
@@ -20,7 +21,7 @@ const (
 	countLimit = 300 * time.Millisecond
 )
 
-func (m *Monitor) holdsBudget() bool {
+func holdsBudget(m *monitor.Monitor) bool {
 	_, off := m.Settings.Disabled[budgetAlert]
 	return m.Settings.BudgetUSD > 0 && !off
 }
@@ -29,17 +30,17 @@ func isRecent(ms int64, now time.Time) bool { return now.Sub(time.UnixMilli(ms))
 
 // subagentsUSD returns what the session's subagents have cost, if there is a budget to hold it against.
 func (w *Watch) subagentsUSD(run detect.Run) float64 {
-	if !w.m.holdsBudget() || run.Subagent || run.Moment == detect.AtEnd {
+	if !holdsBudget(w.m) || run.Subagent || run.Moment == detect.AtEnd {
 		return 0
 	}
 	if run.Moment == detect.MidTurn {
-		if tally := w.m.Store.TallyFile(w.s.key()).Load(); isRecent(tally.At, run.Now) {
+		if tally := w.m.Store.TallyFile(w.s.Key()).Load(); isRecent(tally.At, run.Now) {
 			return w.price(tally.Charges())
 		}
 	}
 	ctx, cancel := w.counting()
 	defer cancel()
-	return w.price(w.m.recount(ctx, w.s, true))
+	return w.price(w.m.Recount(ctx, w.s, true))
 }
 
 func (w *Watch) price(charges []cost.Charge) float64 {
@@ -60,22 +61,22 @@ func (w *Watch) counting() (context.Context, context.CancelFunc) {
 // only sends the notice, and the session's next hook raises the alert.
 func (w *Watch) notifyOfBudget(run detect.Run) {
 	id := w.s.Envelope.Session.ID
-	if !run.Subagent || run.Moment != detect.MidTurn || !w.m.holdsBudget() || !notify.From(&w.m.Settings).Any() ||
+	if !run.Subagent || run.Moment != detect.MidTurn || !holdsBudget(w.m) || !notify.From(&w.m.Settings).Any() ||
 		isRecent(w.m.Store.TallyFile(id).Load().At, run.Now) {
 		return
 	}
-	path, found := hosts.Named(w.in.Host).Find(w.m.env, id, "")
+	path, found := hosts.Named(w.in.Host).Find(w.m.Env(), id, "")
 	if !found {
 		return
 	}
 	ctx, cancel := w.counting()
 	defer cancel()
-	s, err := w.m.fold(ctx, Ref{ID: id, TranscriptPath: path, MayBeNew: true})
+	s, err := w.m.Fold(ctx, monitor.Ref{ID: id, TranscriptPath: path, MayBeNew: true})
 	if err != nil {
 		return
 	}
-	w.m.recallFigures(s)
-	run.Subagent, run.SubagentsUSD = false, w.price(w.m.recount(ctx, s, true))
+	w.m.RecallFigures(s)
+	run.Subagent, run.SubagentsUSD = false, w.price(w.m.Recount(ctx, s, true))
 	ledger, err := w.m.Store.Ledgers().Lock(id, s.State)
 	if !w.note(err) {
 		return
@@ -84,13 +85,13 @@ func (w *Watch) notifyOfBudget(run detect.Run) {
 	s.Ledger = ledger.Marks
 	d := s.DecideBudget(run)
 	if unsent := unsentBudgetNotice(s, d.Marks); len(d.Alerts) > 0 && len(unsent) > 0 && w.note(ledger.Append(unsent...)) {
-		w.note(w.m.startNotices(s, d.Alerts))
+		w.note(startNotices(w.m, s, d.Alerts))
 	}
 }
 
 // unsentBudgetNotice returns the mark for sending a notice of the latest step of the budget among
 // marks, unless a subagent's hook has sent it.
-func unsentBudgetNotice(s *session, marks []detect.Mark) []detect.Mark {
+func unsentBudgetNotice(s *monitor.Session, marks []detect.Mark) []detect.Mark {
 	for _, m := range slices.Backward(marks) {
 		if m.Name == budgetAlert {
 			return s.Notice(fmt.Sprint("notice of the budget ", m.Digest, m.Count), time.Now())

@@ -1,4 +1,4 @@
-package monitor
+package watch
 
 import (
 	"bytes"
@@ -13,18 +13,19 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/untrusted"
 )
 
 // debugging reports whether SESSION_HEALTH_DEBUG asks for the debug log.
-func (m *Monitor) debugging() bool {
-	return !slices.Contains([]string{"", "0", "false", "off", "no"}, strings.ToLower(strings.TrimSpace(m.env.Getenv("SESSION_HEALTH_DEBUG"))))
+func debugging(m *monitor.Monitor) bool {
+	return !slices.Contains([]string{"", "0", "false", "off", "no"}, strings.ToLower(strings.TrimSpace(m.Env().Getenv("SESSION_HEALTH_DEBUG"))))
 }
 
 // debug writes one record about a run of a hook. s is nil if no transcript was read. The record
 // holds names, numbers and fixed phrases, and never text from the session.
-func (m *Monitor) debug(in *event.HookInput, s *session, outcome string, reasons []detect.Reason) {
-	if !m.debugging() {
+func debug(m *monitor.Monitor, in *event.HookInput, s *monitor.Session, outcome string, reasons []detect.Reason) {
+	if !debugging(m) {
 		return
 	}
 	var buf bytes.Buffer
@@ -36,8 +37,8 @@ func (m *Monitor) debug(in *event.HookInput, s *session, outcome string, reasons
 	}
 	if s != nil {
 		e.Dict("read", zerolog.Dict().Str("transcript", untrusted.Path(s.Envelope.Session.TranscriptPath, 500)).
-			Int64("from", s.resumedAt).Int64("to", s.cursor.Offset).Int("lines", s.cursor.Lines).
-			Int("skipped", s.cursor.Skipped).Int("unknown", s.cursor.Unknown).Int("events_in_input", len(in.Events)))
+			Int64("from", s.ResumedAt).Int64("to", s.Cursor.Offset).Int("lines", s.Cursor.Lines).
+			Int("skipped", s.Cursor.Skipped).Int("unknown", s.Cursor.Unknown).Int("events_in_input", len(in.Events)))
 	}
 	if len(m.Settings.Disabled) > 0 {
 		e.Strs("disabled", slices.Sorted(maps.Keys(m.Settings.Disabled)))
@@ -52,8 +53,8 @@ func (m *Monitor) debug(in *event.HookInput, s *session, outcome string, reasons
 }
 
 // Ignore notes in the debug log that a hook was run for an event that it has no answer to.
-func (m *Monitor) Ignore(in *event.HookInput) {
-	m.debug(in, nil, "this event is not one that is answered", nil)
+func Ignore(m *monitor.Monitor, in *event.HookInput) {
+	debug(m, in, nil, "this event is not one that is answered", nil)
 }
 
 func readOutcome(err error) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/overview"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 )
@@ -71,7 +72,7 @@ func forSession(name, short string) *cobra.Command {
 }
 
 func completeSession(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	ids := monitor.New("", os.Getenv).SessionIDs()
+	ids := overview.SessionIDs(monitor.New("", os.Getenv))
 	return slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, typed) }), cobra.ShellCompDirectiveDefault
 }
 

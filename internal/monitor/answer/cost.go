@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/store"
 )
 
@@ -15,16 +17,16 @@ type CostResult struct {
 	cost.Statement
 	// SecondOpinion is no part of the session's own cost. It is nil if none was asked for.
 	SecondOpinion *store.Spent `json:"second_opinion,omitempty"`
-	Envelope
+	monitor.Envelope
 }
 
 // Cost says what a session has cost and why. It reads the whole transcript, and its subagents'.
-func (m *Monitor) Cost(ctx context.Context, q Query) (*CostResult, error) {
-	ref, err := m.sources().Resolve(ctx, q)
+func Cost(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*CostResult, error) {
+	ref, err := m.Sources().Resolve(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	a, err := m.readAccounts(ctx, ref, func(*event.Event) {})
+	a, err := readAccounts(ctx, m, ref, func(*event.Event) {})
 	if err != nil {
 		return nil, err
 	}
@@ -33,16 +35,16 @@ func (m *Monitor) Cost(ctx context.Context, q Query) (*CostResult, error) {
 
 // accounts are the bills of a session and of its subagents.
 type accounts struct {
-	Envelope
+	monitor.Envelope
 	bill      *cost.Bill
 	subagents []*cost.Bill
 }
 
 // readAccounts also passes each of the session's own events to fold.
-func (m *Monitor) readAccounts(ctx context.Context, ref Ref, fold func(*event.Event)) (a accounts, err error) {
+func readAccounts(ctx context.Context, m *monitor.Monitor, ref monitor.Ref, fold func(*event.Event)) (a accounts, err error) {
 	a.bill = &cost.Bill{Prices: m.Settings.Prices}
 	hostName, paid := "", cost.Paid{}
-	a.Envelope, err = m.scan(ctx, ref, func(e *event.Event) {
+	a.Envelope, err = m.Scan(ctx, ref, func(e *event.Event) {
 		if e.Kind == event.KindUsage {
 			hostName = e.Usage.Host
 		}
@@ -56,10 +58,10 @@ func (m *Monitor) readAccounts(ctx context.Context, ref Ref, fold func(*event.Ev
 	if figures, found := m.Store.Figures().Load(a.Session.Key()); found {
 		a.bill.Fold(&figures)
 	}
-	for _, entry := range m.subagentsOf(hostName, a.Session) {
+	for _, entry := range m.SubagentsOf(hostName, a.Session) {
 		bill := &cost.Bill{Prices: m.Settings.Prices}
-		if _, err := m.scan(ctx, subagentRef(a.Session, entry), paid.Skipping(bill.Fold)); err != nil {
-			a.warn(fmt.Errorf("the cost leaves out a subagent: %w", err))
+		if _, err := m.Scan(ctx, monitor.SubagentRef(a.Session, entry), paid.Skipping(bill.Fold)); err != nil {
+			a.Warn(fmt.Errorf("the cost leaves out a subagent: %w", err))
 			continue
 		}
 		a.subagents = append(a.subagents, bill)
@@ -70,8 +72,8 @@ func (m *Monitor) readAccounts(ctx context.Context, ref Ref, fold func(*event.Ev
 // Shrink drops the cheapest miss down to a few, then the cheapest turn, and then the rest of the misses.
 func (r *CostResult) Shrink() bool {
 	const fewMisses, fewTurns = 5, 3
-	return r.dropMiss(fewMisses) || dropLast(&r.CostliestTurns, fewTurns) || r.dropMiss(1) ||
-		dropLast(&r.CostliestTurns, 0) || r.Envelope.Shrink() || r.dropModel()
+	return r.dropMiss(fewMisses) || bounded.DropLast(&r.CostliestTurns, fewTurns) || r.dropMiss(1) ||
+		bounded.DropLast(&r.CostliestTurns, 0) || r.Envelope.Shrink() || r.dropModel()
 }
 
 // A long session may have thousands of misses, so a long list loses half of them at a time.

@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"context"
@@ -6,22 +6,23 @@ import (
 	"time"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/problem"
-	"sessionhealth/internal/store"
 )
 
 // PressureResult answers context_pressure.
 type PressureResult struct {
 	detect.Pressure
-	Envelope
+	monitor.Envelope
 }
 
 // Pressure measures a session's context. planned, if set, asks whether that much more fits.
-func (m *Monitor) Pressure(ctx context.Context, q Query, planned *int) (*PressureResult, error) {
+func Pressure(ctx context.Context, m *monitor.Monitor, q monitor.Query, planned *int) (*PressureResult, error) {
 	if planned != nil && *planned < 0 {
 		return nil, problem.New("planned_tokens is %d", *planned).WithHint("give a number of tokens, 0 or more")
 	}
-	s, err := m.open(ctx, q)
+	s, err := m.Open(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -39,12 +40,12 @@ type FindingsResult struct {
 	Omitted       int    `json:"omitted"`
 	PatternWindow int    `json:"pattern_window"`
 	Advice        string `json:"advice"`
-	Envelope
+	monitor.Envelope
 }
 
 // Findings lists the patterns that hold in a session.
-func (m *Monitor) Findings(ctx context.Context, q Query) (*FindingsResult, error) {
-	s, err := m.open(ctx, q)
+func Findings(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*FindingsResult, error) {
+	s, err := m.Open(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -60,18 +61,18 @@ type StatusResult struct {
 	Muted []string `json:"muted,omitempty"`
 	// Trouble has a line for each reason to fail a pipeline.
 	Trouble []string `json:"-"`
-	Envelope
+	monitor.Envelope
 }
 
 // Status sums a session up.
-func (m *Monitor) Status(ctx context.Context, q Query) (*StatusResult, error) {
-	s, err := m.open(ctx, q)
+func Status(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*StatusResult, error) {
+	s, err := m.Open(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	r := &StatusResult{Status: s.Status(), Muted: s.muted(), Envelope: s.Envelope}
+	r := &StatusResult{Status: s.Status(), Muted: mutedIn(s), Envelope: s.Envelope}
 	r.Trouble = troubleIn(s.Findings(), &r.Status)
-	r.Allowances = m.allowances(s, &r.Advice)
+	r.Allowances = allowances(m, s, &r.Advice)
 	return r, nil
 }
 
@@ -91,56 +92,25 @@ func troubleIn(findings []detect.Finding, status *detect.Status) (reasons []stri
 type VerdictResult struct {
 	detect.Verdict
 	Saving
-	Envelope
+	monitor.Envelope
 }
 
 // Verdict says whether now is a good moment to compact, and adds that to the session's notes.
-func (m *Monitor) Verdict(ctx context.Context, q Query) (*VerdictResult, error) {
-	s, err := m.open(ctx, q)
+func Verdict(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*VerdictResult, error) {
+	s, err := m.Open(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	v := s.Verdict()
-	s.warn(m.Store.Notes().AddNarrative(s.key(), &v, time.Now()))
-	return &VerdictResult{v, m.saving(s), s.Envelope}, nil
+	s.Warn(m.Store.Notes().AddNarrative(s.Key(), &v, time.Now()))
+	return &VerdictResult{v, saving(m, s), s.Envelope}, nil
 }
 
-// DetectionsResult answers recent_detections.
-type DetectionsResult struct {
-	Detections []store.Detection `json:"detections"`
-	// Omitted counts the detections that did not fit.
-	Omitted int    `json:"omitted"`
-	LogPath string `json:"log_path"`
-	Advice  string `json:"advice"`
-	Envelope
-}
-
-// Detections reads the latest records of the log, for one session or for all.
-func (m *Monitor) Detections(ctx context.Context, q Query, limit int, all bool) (*DetectionsResult, error) {
-	if limit < 1 {
-		return nil, problem.New("limit is %d", limit).WithHint("give a number from 1 up")
+// Shrink drops the least urgent finding.
+func (r *FindingsResult) Shrink() bool {
+	if !bounded.DropLast(&r.Findings, 1) {
+		return r.Envelope.Shrink()
 	}
-	r := &DetectionsResult{Detections: []store.Detection{}, LogPath: m.Settings.LogPath, Envelope: m.envelope(Ref{ResolvedBy: "none"})}
-	// The log of all sessions can be read with no session in view.
-	if s, err := m.open(ctx, q); err == nil {
-		r.Envelope = s.Envelope
-	} else if !all || q.Session != "" {
-		return nil, err
-	}
-	if r.LogPath == "" {
-		return nil, problem.New("there is no log: .claude/session-health.log leads outside the project").WithHint("remove the link, or set log_path")
-	}
-	r.warn(store.CheckLog(r.LogPath))
-	id := r.Session.ID
-	if all {
-		id = ""
-	}
-	var err error
-	if r.Detections, err = m.Store.Log().Read(r.LogPath, id, limit); err != nil {
-		return nil, err
-	}
-	if r.Advice = "These are past records. session_patterns says what holds now."; len(r.Detections) == 0 {
-		r.Advice = "Nothing has been logged. Keep working."
-	}
-	return r, nil
+	r.Omitted++
+	return true
 }

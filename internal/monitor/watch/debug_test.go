@@ -1,4 +1,4 @@
-package monitor
+package watch
 
 import (
 	"errors"
@@ -13,6 +13,7 @@ import (
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/event"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/monitor"
 )
 
 // runHooks plays a story through the monitor, and returns the debug log's records.
@@ -20,7 +21,7 @@ func runHooks(t *testing.T, s *story.Story, variables map[string]string) (log st
 	t.Helper()
 	dir := t.TempDir()
 	variables["HOME"] = dir
-	m, path := New(dir, func(name string) string { return variables[name] }), filepath.Join(dir, s.ID+".jsonl")
+	m, path := monitor.New(dir, func(name string) string { return variables[name] }), filepath.Join(dir, s.ID+".jsonl")
 	moments := map[string]detect.Moment{"UserPromptSubmit": detect.AtPrompt, "PostToolBatch": detect.MidTurn, "Stop": detect.AtStop}
 	var lines []byte
 	for _, step := range s.Steps() {
@@ -32,7 +33,7 @@ func runHooks(t *testing.T, s *story.Story, variables map[string]string) (log st
 		if err = errors.Join(err, os.WriteFile(path, lines, 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		w, err := m.Watch(t.Context(), &in)
+		w, err := Start(t.Context(), m, &in)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -89,9 +90,9 @@ func TestTheDebugLogIsOffUnlessAskedForAndBounded(t *testing.T) {
 		t.Errorf("the log is:\n%s", log)
 	}
 	home := t.TempDir()
-	m := New(home, func(name string) string { return map[string]string{"HOME": home, "SESSION_HEALTH_DEBUG": "1"}[name] })
+	m := monitor.New(home, func(name string) string { return map[string]string{"HOME": home, "SESSION_HEALTH_DEBUG": "1"}[name] })
 	for range 4000 {
-		m.Ignore(&event.HookInput{Event: "Other", SessionID: strings.Repeat("s", 999)})
+		Ignore(m, &event.HookInput{Event: "Other", SessionID: strings.Repeat("s", 999)})
 	}
 	if info, err := os.Stat(m.Store.Diagnostics().DebugFile()); err != nil || info.Size() > 1<<20+1000 {
 		t.Errorf("the log has grown without bound: %v", err)

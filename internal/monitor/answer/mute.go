@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sessionhealth/detect"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
 )
@@ -17,11 +18,11 @@ type MuteResult struct {
 	Muted   bool   `json:"muted"`
 	// Changed is false if it stood so already.
 	Changed bool `json:"changed"`
-	Envelope
+	monitor.Envelope
 }
 
 // Mute silences the alerts of one name for a session and its subagents, or lifts that.
-func (m *Monitor) Mute(ctx context.Context, q Query, typed string, muted bool) (*MuteResult, error) {
+func Mute(ctx context.Context, m *monitor.Monitor, q monitor.Query, typed string, muted bool) (*MuteResult, error) {
 	// People copy the name from an alert, where it may be in capitals or have a colon.
 	name := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.Trim(typed, " :`")))
 	if name == "context-capacity" {
@@ -30,7 +31,7 @@ func (m *Monitor) Mute(ctx context.Context, q Query, typed string, muted bool) (
 	if names := detect.AlertNames(); !slices.Contains(names, name) {
 		return nil, problem.New("no alert is called %q", untrusted.Line(typed, 60)).WithHint("the names are %s", strings.Join(names, ", "))
 	}
-	s, err := m.open(ctx, q)
+	s, err := m.Open(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +47,6 @@ func (m *Monitor) Mute(ctx context.Context, q Query, typed string, muted bool) (
 	return r, err
 }
 
-func (s *session) muted() []string {
+func mutedIn(s *monitor.Session) []string {
 	return slices.DeleteFunc(detect.AlertNames(), func(name string) bool { return !s.Ledger.Muted(name) })
 }

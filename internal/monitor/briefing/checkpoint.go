@@ -1,4 +1,4 @@
-package monitor
+package briefing
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/brief"
 	"sessionhealth/internal/brief/checkpoint"
+	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/store"
 	"sessionhealth/internal/store/notes"
@@ -25,7 +26,7 @@ type CheckpointResult struct {
 	Name      string `json:"name"`
 	Saved     Saved  `json:"saved"`
 	Advice    string `json:"advice"`
-	Envelope
+	monitor.Envelope
 }
 
 // Saved counts what a checkpoint holds.
@@ -38,28 +39,28 @@ type Saved struct {
 }
 
 // Checkpoint saves a session's brief, with what the request adds to it.
-func (m *Monitor) Checkpoint(ctx context.Context, q Query, request CheckpointRequest) (*CheckpointResult, error) {
+func Checkpoint(ctx context.Context, m *monitor.Monitor, q monitor.Query, request CheckpointRequest) (*CheckpointResult, error) {
 	given, err := request.Brief(notes.FactLimit)
 	if err != nil {
 		return nil, err
 	}
-	s, err := m.open(ctx, q)
+	s, err := m.Open(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	secrets := s.State.Secrets()
 	given = given.Hide(secrets)
 	name := checkpoint.CleanName(secrets.Hide(request.Name))
-	c, path, err := m.save(s, given, name, checkpoint.ReasonAsked)
+	c, path, err := Save(m, s, given, name, checkpoint.ReasonAsked)
 	if c != nil && err != nil {
 		return nil, fmt.Errorf("reground has the checkpoint, but not every file was written: %w", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("the checkpoint was not saved: %w", err)
 	}
-	s.warn(request.Masked(notes.FactLimit, secrets))
+	s.Warn(request.Masked(notes.FactLimit, secrets))
 	b := &c.Brief
 	r := &CheckpointResult{
-		Path: path, NotesPath: m.Store.Notes().File(s.key()), Name: name, Envelope: s.Envelope,
+		Path: path, NotesPath: m.Store.Notes().File(s.Key()), Name: name, Envelope: s.Envelope,
 		Saved:  Saved{len(b.Facts), len(b.Decisions), len(b.Pending), len(b.Unresolved), len(b.Files)},
 		Advice: "Saved. Keep working: the brief comes back by itself after a compaction, and reground returns it at any time.",
 	}
@@ -69,9 +70,9 @@ func (m *Monitor) Checkpoint(ctx context.Context, q Query, request CheckpointReq
 	return r, nil
 }
 
-// save writes a checkpoint to our store, the notes and the memory file. The checkpoint is
+// Save writes a checkpoint to our store, the notes and the memory file. The checkpoint is
 // not nil if our store has it, even if there is an error.
-func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *store.Checkpoint, memoryFile string, err error) {
+func Save(m *monitor.Monitor, s *monitor.Session, given detect.Brief, name, reason string) (c *store.Checkpoint, memoryFile string, err error) {
 	unlock, err := m.Store.Checkpoints().Lock()
 	if err != nil {
 		return nil, "", err
@@ -79,22 +80,22 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 	defer unlock()
 	ref, now := &s.Envelope.Session, time.Now()
 	derived := s.Brief().Hide(s.State.Secrets())
-	originsErr := m.noteOrigins(s, &derived, &given)
-	notesErr := m.Store.Notes().AddFacts(s.key(), append(derived.Facts, given.Facts...))
+	originsErr := noteOrigins(m, s, &derived, &given)
+	notesErr := m.Store.Notes().AddFacts(s.Key(), append(derived.Facts, given.Facts...))
 	if notesErr == nil {
 		given.Facts = nil // they come back from the notes, in their order
 	}
 
 	c = &store.Checkpoint{Time: now.UTC().Truncate(time.Second), SessionID: ref.ID, Name: name}
-	slots := []store.Slot{m.Store.Checkpoints().Session(s.key())}
+	slots := []store.Slot{m.Store.Checkpoints().Session(s.Key())}
 	if before, _ := slots[0].Load(); before != nil {
 		c.Given = before.Given
 	}
 	if name == "" {
 		c.Given = c.Given.Update(given)
-		c.Brief = m.materialWith(s, c.Given).Brief.Merge(detect.Brief{Facts: given.Facts})
+		c.Brief = materialWith(m, s, c.Given).Brief.Merge(detect.Brief{Facts: given.Facts})
 	} else {
-		c.Brief, c.Given = m.materialWith(s, c.Given).Brief.Thread(given), given
+		c.Brief, c.Given = materialWith(m, s, c.Given).Brief.Thread(given), given
 		slots[0] = m.Store.Checkpoints().Thread(name)
 	}
 	if checkpoint.BecomesLatest(s.Session, reason, ref.AgentID != "") {
@@ -108,15 +109,15 @@ func (m *Monitor) save(s *session, given detect.Brief, name, reason string) (c *
 	if m.Settings.CheckpointDir == "" {
 		return c, "", problem.New(".claude/memory leads outside the project").WithHint("remove the link, or set checkpoint_dir")
 	}
-	about := fmt.Sprintf("%s, session %s, %s", c.Time.Format(time.RFC3339), store.LogID(s.key()), reason)
+	about := fmt.Sprintf("%s, session %s, %s", c.Time.Format(time.RFC3339), store.LogID(s.Key()), reason)
 	memoryFile, err = m.Store.Checkpoints().AppendMemory(m.Settings.CheckpointDir, now, brief.ForMemory(&c.Brief, s.Pressure().Percent, name, about))
 	return c, memoryFile, errors.Join(originsErr, notesErr, err)
 }
 
-func (m *Monitor) noteOrigins(s *session, derived, given *detect.Brief) error {
-	origins, err := m.Store.Checkpoints().Origins(s.key())
+func noteOrigins(m *monitor.Monitor, s *monitor.Session, derived, given *detect.Brief) error {
+	origins, err := m.Store.Checkpoints().Origins(s.Key())
 	if err == nil && origins.Note(s.Session, derived, given) {
-		err = m.Store.Checkpoints().SaveOrigins(s.key(), origins)
+		err = m.Store.Checkpoints().SaveOrigins(s.Key(), origins)
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package monitor
+package answer
 
 import (
 	"encoding/json"
