@@ -39,11 +39,13 @@ func TestFormat1LedgerStillSettlesItsAlerts(t *testing.T) {
 
 	session := detect.Session{Settings: new(config.Defaults())}
 	session.State = detect.NewState(&session.Settings.Thresholds)
-	session.Settings.Alerts = config.AlertsAll // the first release told the person of a loop too
 	want(t, foldSample(t, session).Origin, ledger.Origin)
-	for _, moment := range []detect.Moment{detect.AtPrompt, detect.AtStop} {
+	// The agent can handle this loop, so the person hears nothing of it at the turn's end.
+	for moment, alerts := range map[detect.Moment]int{detect.AtPrompt: 1, detect.AtStop: 0} {
 		session.Ledger = nil
-		want(t, len(session.Decide(detect.Run{Moment: moment}).Alerts), 1)
+		fresh := session.Decide(detect.Run{Moment: moment})
+		want(t, len(fresh.Alerts), alerts)
+		want(t, len(fresh.Log) > 0, true)
 		session.Ledger = ledger.Marks
 		d := session.Decide(detect.Run{Moment: moment})
 		want(t, len(d.Alerts)+len(d.Log), 0)
