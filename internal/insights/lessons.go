@@ -101,7 +101,7 @@ func unquotedGlobs(h *history) (found []Suggestion) {
 
 // strayShells finds the commands that fail because an earlier one left the shell in a subfolder.
 func strayShells(h *history) (found []Suggestion) {
-	sure := group(h.notes[digest.Astray]).where(func(s sighting) bool { return s.note.Fix != "" })
+	sure := group(h.notes[digest.WrongFolder]).where(func(s sighting) bool { return s.note.Fix != "" })
 	for _, g := range recurring(sure, byKey) {
 		if !h.isCommon(g) {
 			continue

@@ -23,17 +23,17 @@ type checks struct {
 	Known []string
 }
 
-func (f *Folder) endTurn() {
-	f.readClosingWords()
-	if c := &f.at.Checks; c.Edited && !c.Delivered {
-		c.Delivered, f.closingWords = c.Claimed, f.lastWords
+func (b *Builder) endTurn() {
+	b.readClosingWords()
+	if c := &b.at.Checks; c.Edited && !c.Delivered {
+		c.Delivered, b.closingWords = c.Claimed, b.lastWords
 	}
-	f.at.Checks.Claimed, f.lastWords = false, ""
+	b.at.Checks.Claimed, b.lastWords = false, ""
 }
 
-func (f *Folder) readClosingWords() {
-	f.at.Checks.Delivered = f.at.Checks.Delivered || claims(f.closingWords)
-	f.closingWords = ""
+func (b *Builder) readClosingWords() {
+	b.at.Checks.Delivered = b.at.Checks.Delivered || claims(b.closingWords)
+	b.closingWords = ""
 }
 
 func claims(message string) bool {
@@ -41,26 +41,26 @@ func claims(message string) bool {
 	return claim.Made() && !claim.Admits
 }
 
-func (f *Folder) forgetDelivery() { f.at.Checks.Delivered, f.closingWords = false, "" }
+func (b *Builder) forgetDelivery() { b.at.Checks.Delivered, b.closingWords = false, "" }
 
-func (f *Folder) noteEdit(edit *call) {
-	f.forgetDelivery()
-	c := &f.at.Checks
+func (b *Builder) noteEdit(edit *call) {
+	b.forgetDelivery()
+	c := &b.at.Checks
 	c.Edited, c.Run = true, c.Run[:0]
 	remember(&c.Run, edit.Check.Name) // one command may both edit and check
 }
 
-func (f *Folder) foldCheck(c *call, e *event.Event) {
-	state := &f.at.Checks
+func (b *Builder) foldCheck(c *call, e *event.Event) {
+	state := &b.at.Checks
 	if c.Check.Name == "" {
 		if c.Traits&event.TraitChange != 0 { // after a merge or an install, a failure need not be the agent's
-			f.forgetDelivery()
+			b.forgetDelivery()
 		}
 		return
 	}
-	if (state.Delivered || f.closingWords != "") && !slices.Contains(state.Run, c.Check.Name) && checkFailed(c, e) {
-		if f.readClosingWords(); state.Delivered {
-			f.noteSkipped(c.Check.Name, c.Line)
+	if (state.Delivered || b.closingWords != "") && !slices.Contains(state.Run, c.Check.Name) && checkFailed(c, e) {
+		if b.readClosingWords(); state.Delivered {
+			b.noteSkipped(c.Check.Name, c.Line)
 		}
 	}
 	if c.Check.Filtered {
@@ -70,7 +70,7 @@ func (f *Folder) foldCheck(c *call, e *event.Event) {
 	if !slices.Contains(state.Known, c.Check.Name) && !e.Result.Outcome.Failed() {
 		if command := wholeCheck(c); command != "" {
 			remember(&state.Known, c.Check.Name)
-			f.note(Note{Kind: RanCheck, Line: c.Line, Key: c.Check.Name, Text: command})
+			b.note(Note{Kind: RanCheck, Line: c.Line, Key: c.Check.Name, Text: command})
 		}
 	}
 }
@@ -91,16 +91,16 @@ func wholeCheck(c *call) string {
 }
 
 // foldOwnCommand takes in a command that the person ran through the host.
-func (f *Folder) foldOwnCommand(e *event.Event) {
+func (b *Builder) foldOwnCommand(e *event.Event) {
 	if e.Call != nil && e.Call.Check != nil {
-		f.noteSkipped(e.Call.Check.Name, e.Line)
+		b.noteSkipped(e.Call.Check.Name, e.Line)
 	}
 }
 
 // foldReport takes in a check that the person ran in a terminal or saw in CI, and whose failure they
 // pasted or told of.
-func (f *Folder) foldReport(e *event.Event) {
-	if !f.at.Checks.Edited {
+func (b *Builder) foldReport(e *event.Event) {
+	if !b.at.Checks.Edited {
 		return
 	}
 	text, line := e.Text[:min(len(e.Text), wording.ProseLimit)], cmp.Or(e.TextLine, e.Line)
@@ -109,9 +109,9 @@ func (f *Folder) foldReport(e *event.Event) {
 		shell.Describe(&c, command)
 	}
 	if c.Check != nil {
-		f.noteSkipped(c.Check.Name, line)
+		b.noteSkipped(c.Check.Name, line)
 	} else if topic := wording.ReportedCheck(text); topic != "" {
-		f.note(Note{Kind: ReportedCheck, Line: line, Key: topic, Text: strings.Join(f.at.Checks.Run, "\n"), Cost: f.at.Reply.Cost})
+		b.note(Note{Kind: ReportedCheck, Line: line, Key: topic, Text: strings.Join(b.at.Checks.Run, "\n"), Cost: b.at.Reply.Cost})
 	}
 }
 
@@ -129,9 +129,9 @@ func failingCommand(prompt string) string {
 	return ""
 }
 
-func (f *Folder) noteSkipped(name string, line int) {
-	if state := &f.at.Checks; state.Edited && !slices.Contains(state.Run, name) && quotable(name) != "" {
-		f.note(Note{Kind: SkippedCheck, Line: line, Key: name, Cost: f.at.Reply.Cost})
+func (b *Builder) noteSkipped(name string, line int) {
+	if state := &b.at.Checks; state.Edited && !slices.Contains(state.Run, name) && quotable(name) != "" {
+		b.note(Note{Kind: SkippedCheck, Line: line, Key: name, Cost: b.at.Reply.Cost})
 		remember(&state.Run, name)
 	}
 }

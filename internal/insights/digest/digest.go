@@ -61,9 +61,9 @@ const (
 	Misused
 	// Glob is an argument that the shell took for a pattern of files, and refused.
 	Glob
-	// Astray is the command in Text, which missed a file because the shell had been left in a subfolder.
+	// WrongFolder is the command in Text, which missed a file because the shell had been left in a subfolder.
 	// Fix is set once that is sure to be why.
-	Astray
+	WrongFolder
 	// Failed is any other command that failed. Key identifies it with its error, and Text names it.
 	Failed
 	// Said is a direction of the person's, in Text.

@@ -24,16 +24,16 @@ func FuzzFold(f *testing.F) {
 	f.Add("", "A=1 ./x/y '' ,", "error: it cannot be done", "cd a && ./x/y")
 	settings := config.Defaults()
 	f.Fuzz(func(t *testing.T, prompt, command, output, fix string) {
-		folder := NewFolder(&settings)
-		folder.Fold(&event.Event{Kind: event.KindPrompt, Line: 1, Text: prompt})
+		builder := NewBuilder(&settings)
+		builder.Fold(&event.Event{Kind: event.KindPrompt, Line: 1, Text: prompt})
 		for i, outcome := range []event.Outcome{event.OutcomeError, event.OutcomeOK} {
 			call, id := &event.Call{}, string(rune('a'+i))
 			shell.Describe(call, []string{command, fix}[i])
-			folder.Fold(&event.Event{Kind: event.KindCall, Line: 2, ID: id, Call: call})
-			folder.Fold(&event.Event{Kind: event.KindResult, Line: 3, ID: id, Text: output, Result: &event.Result{Outcome: outcome}})
+			builder.Fold(&event.Event{Kind: event.KindCall, Line: 2, ID: id, Call: call})
+			builder.Fold(&event.Event{Kind: event.KindResult, Line: 3, ID: id, Text: output, Result: &event.Result{Outcome: outcome}})
 			output = ""
 		}
-		d, rest, err := folder.Finish()
+		d, rest, err := builder.Finish()
 		if err != nil || Resume(&settings, d, rest) == nil {
 			t.Fatalf("cannot resume: %v", err)
 		}
@@ -48,7 +48,7 @@ func FuzzFold(f *testing.F) {
 }
 
 // A long line after each of the story's fills the reader's one buffer, so a text that was kept would change.
-func TestAFolderKeepsNothingThatWasLent(t *testing.T) {
+func TestABuilderKeepsNothingThatWasLent(t *testing.T) {
 	filler := `{"filler":"` + strings.Repeat("x", 140<<10) + "\"}\n"
 	for _, host := range []string{"claude", "codex"} {
 		s := story.New().Prompt("Never edit the generated files.").Bash("tox -e py").Fails("bash: tox: command not found").Bash("uvx tox -e py").
@@ -78,9 +78,9 @@ func finish(t *testing.T, path string, prepare func(*reader.File)) (f finished) 
 	}
 	defer file.Close()
 	prepare(file)
-	folder := NewFolder(new(config.Defaults()))
-	if err = file.Follow(t.Context(), &f.Cursor, folder.Fold); err == nil {
-		f.Digest, f.Rest, err = folder.Finish()
+	builder := NewBuilder(new(config.Defaults()))
+	if err = file.Follow(t.Context(), &f.Cursor, builder.Fold); err == nil {
+		f.Digest, f.Rest, err = builder.Finish()
 	}
 	if err != nil {
 		t.Fatal(err)

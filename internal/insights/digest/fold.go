@@ -22,8 +22,8 @@ const (
 	maxFiles = 40
 )
 
-// Folder builds a Digest from a transcript's events.
-type Folder struct {
+// Builder builds a Digest from a transcript's events.
+type Builder struct {
 	d        Digest
 	at       position
 	settings *config.Settings
@@ -34,7 +34,7 @@ type Folder struct {
 	lastWords, closingWords string
 }
 
-// position is what a Folder needs, beside the digest, to go on from where it stopped.
+// position is what a Builder needs, beside the digest, to go on from where it stopped.
 type position struct {
 	Counts [kinds]int
 	// Prompt identifies the text that started the turn, TurnID the turn and FirstCall its first call.
@@ -65,95 +65,95 @@ type call struct {
 	Below uint64
 }
 
-// NewFolder starts a digest.
-func NewFolder(settings *config.Settings) *Folder {
-	return &Folder{
+// NewBuilder starts a digest.
+func NewBuilder(settings *config.Settings) *Builder {
+	return &Builder{
 		d: Digest{Turns: []Turn{{Line: 1}}}, settings: settings, bill: cost.Bill{Prices: settings.Prices},
 		watched: detect.Session{State: detect.NewTroubleState(&settings.Thresholds), Settings: settings},
 	}
 }
 
 // Fold takes in the next event, and keeps none of its memory.
-func (f *Folder) Fold(e *event.Event) {
+func (b *Builder) Fold(e *event.Event) {
 	if e.Kind == event.KindRestart {
-		*f = *NewFolder(f.settings)
+		*b = *NewBuilder(b.settings)
 		return
 	}
 	if cost.StartsTurn(e) && e.Source != event.SourceQueued {
-		f.startTurn(e)
+		b.startTurn(e)
 	}
-	f.foldCost(e)
-	f.at.Following.fold(e)
-	t := f.turn()
+	b.foldCost(e)
+	b.at.Following.fold(e)
+	t := b.turn()
 	if t.At == 0 && !e.Time.IsZero() {
 		t.At = e.Time.Unix()
 	}
 	switch e.Kind {
 	case event.KindPrompt:
-		f.foldPrompt(e)
+		b.foldPrompt(e)
 	case event.KindCommand:
-		remember(&f.d.Used, commandName(e))
+		remember(&b.d.Used, commandName(e))
 	case event.KindTurnStart:
-		if f.at.TurnID = 0; e.ID != "" {
-			f.at.TurnID = event.Hash(e.ID)
+		if b.at.TurnID = 0; e.ID != "" {
+			b.at.TurnID = event.Hash(e.ID)
 		}
 	case event.KindText:
-		f.lastWords, f.at.Checks.Claimed = strings.Clone(e.Text[:min(len(e.Text), wording.ProseLimit)]), false
+		b.lastWords, b.at.Checks.Claimed = strings.Clone(e.Text[:min(len(e.Text), wording.ProseLimit)]), false
 	case event.KindCall:
-		f.foldCall(e)
+		b.foldCall(e)
 	case event.KindResult:
-		f.foldResult(e)
+		b.foldResult(e)
 	case event.KindInjected:
-		f.foldOwnCommand(e)
+		b.foldOwnCommand(e)
 	case event.KindFailure:
-		f.at.Stopped = true
+		b.at.Stopped = true
 	case event.KindAttachment:
-		f.foldHook(e)
+		b.foldHook(e)
 	case event.KindCompaction:
 		t.Compactions++
-		f.d.Compactions = append(f.d.Compactions, f.d.Rent)
+		b.d.Compactions = append(b.d.Compactions, b.d.Rent)
 	}
-	f.foldLoaded(e)
-	f.watch(e)
+	b.foldLoaded(e)
+	b.watch(e)
 }
 
-func (f *Folder) turn() *Turn { return &f.d.Turns[len(f.d.Turns)-1] }
+func (b *Builder) turn() *Turn { return &b.d.Turns[len(b.d.Turns)-1] }
 
-func (f *Folder) startTurn(e *event.Event) {
-	f.endTurn()
+func (b *Builder) startTurn(e *event.Event) {
+	b.endTurn()
 	// A prompt that got no reply belongs with the next, and so does what was loaded before the first.
-	if f.turn().Key != 0 {
-		f.d.Turns = append(f.d.Turns, Turn{})
+	if b.turn().Key != 0 {
+		b.d.Turns = append(b.d.Turns, Turn{})
 	}
-	t := f.turn()
+	t := b.turn()
 	t.Line, t.At, t.OpensTask = e.Line, 0, e.Kind == event.KindPrompt && wording.OpensTask(e.Text)
-	f.at.Prompt, f.at.FirstCall = event.Hash(e.Text), 0
+	b.at.Prompt, b.at.FirstCall = event.Hash(e.Text), 0
 }
 
-func (f *Folder) foldPrompt(e *event.Event) {
+func (b *Builder) foldPrompt(e *event.Event) {
 	if e.Plan {
 		return
 	}
-	f.noteDirections(e.Text, cmp.Or(e.TextLine, e.Line))
-	f.foldReport(e)
+	b.noteDirections(e.Text, cmp.Or(e.TextLine, e.Line))
+	b.foldReport(e)
 }
 
-func (f *Folder) noteDirections(text string, line int) {
+func (b *Builder) noteDirections(text string, line int) {
 	for _, said := range wording.Directions(text) {
-		f.note(Note{Kind: Said, Line: line, Text: untrusted.Line(said.Text, wording.DirectionLimit), InPassing: said.InPassing, Cost: f.at.Reply.Cost})
+		b.note(Note{Kind: Said, Line: line, Text: untrusted.Line(said.Text, wording.DirectionLimit), InPassing: said.InPassing, Cost: b.at.Reply.Cost})
 	}
 }
 
-func (f *Folder) foldCall(e *event.Event) {
+func (b *Builder) foldCall(e *event.Event) {
 	c := e.Call
-	f.lastWords, f.at.Checks.Claimed = "", false
-	f.noteUse(c)
+	b.lastWords, b.at.Checks.Claimed = "", false
+	b.noteUse(c)
 	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: strings.Clone(c.Command)}
-	f.at.FirstCall = cmp.Or(f.at.FirstCall, open.ID)
-	if f.d.Home == "" {
-		f.d.Home = untrusted.Path(c.Dir, 1024)
+	b.at.FirstCall = cmp.Or(b.at.FirstCall, open.ID)
+	if b.d.Home == "" {
+		b.d.Home = untrusted.Path(c.Dir, 1024)
 	}
-	if below, found := strings.CutPrefix(c.Dir, f.d.Home); found && strings.HasPrefix(below, "/") {
+	if below, found := strings.CutPrefix(c.Dir, b.d.Home); found && strings.HasPrefix(below, "/") {
 		open.Below = topFolder(below[1:])
 	}
 	if c.Check != nil {
@@ -164,38 +164,38 @@ func (f *Folder) foldCall(e *event.Event) {
 			open.Files = append(open.Files, event.Digest(path))
 		}
 	}
-	if len(f.at.Open) == maxOpen {
-		f.at.Open = slices.Delete(f.at.Open, 0, 1)
+	if len(b.at.Open) == maxOpen {
+		b.at.Open = slices.Delete(b.at.Open, 0, 1)
 	}
-	f.at.Open = append(f.at.Open, open)
+	b.at.Open = append(b.at.Open, open)
 }
 
-func (f *Folder) foldResult(e *event.Event) {
+func (b *Builder) foldResult(e *event.Event) {
 	if words := e.Result.Words; words != nil {
-		f.noteDirections(words.Reason, e.Line)
+		b.noteDirections(words.Reason, e.Line)
 	}
 	id := event.Hash(e.ID)
-	i := slices.IndexFunc(f.at.Open, func(c call) bool { return c.ID == id })
+	i := slices.IndexFunc(b.at.Open, func(c call) bool { return c.ID == id })
 	if i < 0 {
 		return
 	}
-	c := f.at.Open[i]
-	f.at.Open = slices.Delete(f.at.Open, i, i+1)
+	c := b.at.Open[i]
+	b.at.Open = slices.Delete(b.at.Open, i, i+1)
 	if e.Result.Outcome == event.OutcomeBlocked {
 		return
 	}
-	f.noteSize(&c, e)
+	b.noteSize(&c, e)
 	if c.Command != "" && e.Result.Outcome != event.OutcomeRunning {
-		f.foldCommand(&c, e)
-		f.foldCheck(&c, e)
+		b.foldCommand(&c, e)
+		b.foldCheck(&c, e)
 	}
 	if !e.Result.Outcome.Failed() {
-		f.noteWork(&c)
+		b.noteWork(&c)
 	}
 }
 
-func (f *Folder) noteWork(c *call) {
-	t := f.turn()
+func (b *Builder) noteWork(c *call) {
+	t := b.turn()
 	for _, file := range c.Files {
 		if len(t.Edited) < maxFiles && !slices.Contains(t.Edited, file) {
 			t.Edited = append(t.Edited, file)
@@ -203,21 +203,21 @@ func (f *Folder) noteWork(c *call) {
 	}
 	if len(c.Files) > 0 {
 		t.Committed = false
-		f.forgetFailures()
-		f.noteEdit(c)
+		b.forgetFailures()
+		b.noteEdit(c)
 	}
 	t.Committed = t.Committed || c.Traits&event.TraitCommit != 0
 }
 
 // note adds a note to the current turn, and reports whether there was room for it.
-func (f *Folder) note(n Note) bool {
-	if f.at.Counts[n.Kind] >= maxNotes && n.Kind != Trouble {
+func (b *Builder) note(n Note) bool {
+	if b.at.Counts[n.Kind] >= maxNotes && n.Kind != Trouble {
 		return false
 	}
-	f.at.Counts[n.Kind]++
-	n.Turn, n.Stretch = len(f.d.Turns)-1, len(f.d.Compactions)
+	b.at.Counts[n.Kind]++
+	n.Turn, n.Stretch = len(b.d.Turns)-1, len(b.d.Compactions)
 	n.Key, n.Text = strings.Clone(n.Key), strings.Clone(n.Text)
-	f.d.Notes = append(f.d.Notes, n)
+	b.d.Notes = append(b.d.Notes, n)
 	return true
 }
 
@@ -232,7 +232,7 @@ func remember(names *[]string, name string) {
 	}
 }
 
-// suspended is a Folder without its digest. Notes is how many of the digest's notes are settled.
+// suspended is a Builder without its digest. Notes is how many of the digest's notes are settled.
 type suspended struct {
 	At      position
 	Meter   cost.Meter
@@ -241,31 +241,31 @@ type suspended struct {
 }
 
 // Finish returns the digest of the events so far, and what Resume needs to take in more. The
-// Folder must not be used afterwards.
-func (f *Folder) Finish() (d Digest, rest []byte, err error) {
-	f.readClosingWords()
-	f.at.Checks.Claimed = f.at.Checks.Claimed || claims(f.lastWords)
-	for i := range f.at.Open {
-		f.at.Open[i].Command = untrusted.Text(untrusted.Cut(f.at.Open[i].Command, maxCommand))
+// Builder must not be used afterwards.
+func (b *Builder) Finish() (d Digest, rest []byte, err error) {
+	b.readClosingWords()
+	b.at.Checks.Claimed = b.at.Checks.Claimed || claims(b.lastWords)
+	for i := range b.at.Open {
+		b.at.Open[i].Command = untrusted.Text(untrusted.Cut(b.at.Open[i].Command, maxCommand))
 	}
-	s := suspended{At: f.at, Meter: f.bill.Meter, Notes: len(f.d.Notes)}
-	if s.Watched, err = f.watched.State.Encode(); err != nil {
+	s := suspended{At: b.at, Meter: b.bill.Meter, Notes: len(b.d.Notes)}
+	if s.Watched, err = b.watched.State.Encode(); err != nil {
 		return d, nil, err
 	}
 	rest, err = packed.Marshal(&s)
 	// What holds at the end may not once the turn goes on, so Resume drops these notes again.
-	f.noteTrouble()
-	return f.d, rest, err
+	b.noteTrouble()
+	return b.d, rest, err
 }
 
-// Resume returns a Folder that goes on from what Finish returned, or nil if that cannot be read.
-func Resume(settings *config.Settings, d Digest, rest []byte) *Folder {
-	f := NewFolder(settings)
+// Resume returns a Builder that goes on from what Finish returned, or nil if that cannot be read.
+func Resume(settings *config.Settings, d Digest, rest []byte) *Builder {
+	b := NewBuilder(settings)
 	var s suspended
-	if packed.Unmarshal(rest, &s) != nil || f.watched.State.Decode(s.Watched) != nil || s.Notes > len(d.Notes) || len(d.Turns) == 0 {
+	if packed.Unmarshal(rest, &s) != nil || b.watched.State.Decode(s.Watched) != nil || s.Notes > len(d.Notes) || len(d.Turns) == 0 {
 		return nil
 	}
-	f.d, f.at, f.bill.Meter = d, s.At, s.Meter
-	f.d.Notes = d.Notes[:s.Notes]
-	return f
+	b.d, b.at, b.bill.Meter = d, s.At, s.Meter
+	b.d.Notes = d.Notes[:s.Notes]
+	return b
 }

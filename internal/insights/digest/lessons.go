@@ -39,7 +39,7 @@ type failure struct {
 	Check      string
 }
 
-func (f *Folder) foldCommand(c *call, e *event.Event) {
+func (b *Builder) foldCommand(c *call, e *event.Event) {
 	ends := e.Text
 	if len(ends) > 2*outputSpan {
 		ends = ends[:outputSpan] + "\n" + ends[len(ends)-outputSpan:]
@@ -48,28 +48,28 @@ func (f *Folder) foldCommand(c *call, e *event.Event) {
 	// A pipe or a later step hides the exit status, and some hosts record none.
 	hidden := e.Result.Unflagged || strings.ContainsAny(c.Command, "|;\n")
 	if failed || hidden && maySayFailure(ends) {
-		if f.noteFailure(c, e, ends) || failed {
+		if b.noteFailure(c, e, ends) || failed {
 			return
 		}
 	}
 	program, _, _ := strings.Cut(c.Label, " ")
 	if !strings.Contains(program, "=") {
-		remember(&f.d.Ran, program)
+		remember(&b.d.Ran, program)
 	}
-	if len(f.at.Failures) == 0 {
+	if len(b.at.Failures) == 0 {
 		return
 	}
 	if hides, _ := shell.HidesFailure(c.Command, e.Text); hides {
 		return
 	}
 	steps := shell.Invocations(c.Command)
-	waiting := f.at.Failures[:0]
-	for _, earlier := range f.at.Failures {
-		if earlier.Age++; !f.settle(&earlier, c, steps) && earlier.Age < fixReach {
+	waiting := b.at.Failures[:0]
+	for _, earlier := range b.at.Failures {
+		if earlier.Age++; !b.settle(&earlier, c, steps) && earlier.Age < fixReach {
 			waiting = append(waiting, earlier)
 		}
 	}
-	f.at.Failures = waiting
+	b.at.Failures = waiting
 }
 
 // maySayFailure searches for the ends of its phrases first, as they start with rarer letters.
@@ -79,16 +79,16 @@ func maySayFailure(output string) bool {
 }
 
 // forgetFailures drops the failures that an edit may have fixed.
-func (f *Folder) forgetFailures() {
-	f.at.Failures = slices.DeleteFunc(f.at.Failures, func(earlier failure) bool { return f.d.Notes[earlier.Note].Kind == Failed })
+func (b *Builder) forgetFailures() {
+	b.at.Failures = slices.DeleteFunc(b.at.Failures, func(earlier failure) bool { return b.d.Notes[earlier.Note].Kind == Failed })
 }
 
-func (f *Folder) noteFailure(c *call, e *event.Event, ends string) (noted bool) {
+func (b *Builder) noteFailure(c *call, e *event.Event, ends string) (noted bool) {
 	all, ends := shell.Invocations(c.Command), untrusted.StripEscapes(ends)
 	steps := slices.DeleteFunc(slices.Clone(all), func(s shell.Invocation) bool { return s.Neutral })
 	n, step := classify(steps, ends)
 	if n.Kind == 0 && c.Below != 0 {
-		n, step = astray(all, ends, c.Below)
+		n, step = wrongFolder(all, ends, c.Below)
 	}
 	if n.Kind == 0 && e.Result.Outcome.Failed() && len(steps) == 1 && !shell.IsChore(c.Command) && c.Traits&event.TraitPoll == 0 {
 		step = steps[0]
@@ -99,10 +99,10 @@ func (f *Folder) noteFailure(c *call, e *event.Event, ends string) (noted bool) 
 	if n.Kind == 0 || n.Kind != Glob && n.Text == "" {
 		return false
 	}
-	n.Line, n.Cost, n.During = c.Line, f.at.Reply.Cost, f.at.Following.Command
-	if f.note(n) && n.Kind != Glob && n.Fix == "" {
-		pending := failure{len(f.d.Notes) - 1, 0, strings.Clone(quotable(step.Program)), argsOf(step), event.Hash(shell.WithoutFilters(c.Command)), c.Check.Name}
-		f.at.Failures = append(bounded.Last(f.at.Failures, fixReach), pending)
+	n.Line, n.Cost, n.During = c.Line, b.at.Reply.Cost, b.at.Following.Command
+	if b.note(n) && n.Kind != Glob && n.Fix == "" {
+		pending := failure{len(b.d.Notes) - 1, 0, strings.Clone(quotable(step.Program)), argsOf(step), event.Hash(shell.WithoutFilters(c.Command)), c.Check.Name}
+		b.at.Failures = append(bounded.Last(b.at.Failures, fixReach), pending)
 	}
 	return true
 }
@@ -162,8 +162,8 @@ func refusedWord(step shell.Invocation, named []string) string {
 }
 
 // settle looks at a command that worked, and reports whether the failure needs no more looking for a fix.
-func (f *Folder) settle(earlier *failure, c *call, steps []shell.Invocation) bool {
-	n := &f.d.Notes[earlier.Note]
+func (b *Builder) settle(earlier *failure, c *call, steps []shell.Invocation) bool {
+	n := &b.d.Notes[earlier.Note]
 	if event.Hash(shell.WithoutFilters(c.Command)) == earlier.Line {
 		return true // the same command works now, so it was not at fault
 	}
@@ -178,7 +178,7 @@ func (f *Folder) settle(earlier *failure, c *call, steps []shell.Invocation) boo
 				return true
 			}
 		case step.Program != earlier.Program, shell.IsProbe(c.Command) && strs.ContainsAny(c.Command, "--help", "--version"):
-		case n.Kind == Astray:
+		case n.Kind == WrongFolder:
 			if argsOf(step) == earlier.Args && steps[0].Program == "cd" {
 				n.Fix = "cd"
 				return true

@@ -144,20 +144,20 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 	}
 	ref := source.Ref{TranscriptPath: path, MayBeNew: info.Size() == 0}
 	err = (source.Finder{Env: d.Env}).Read(&ref, &t.Cursor, func(file *reader.File) (err error) {
-		var folder *digest.Folder
+		var builder *digest.Builder
 		if found && t.Fingerprint == file.Fingerprint(t.Cursor.Offset) {
-			folder = digest.Resume(d.Settings, t.Digest, t.Rest)
+			builder = digest.Resume(d.Settings, t.Digest, t.Rest)
 		}
-		if folder == nil {
-			folder, t.Cursor = digest.NewFolder(d.Settings), reader.Cursor{}
+		if builder == nil {
+			builder, t.Cursor = digest.NewBuilder(d.Settings), reader.Cursor{}
 		}
 		if file.Size()-t.Cursor.Offset < worthSharing {
 			file.Lend()
 		}
-		err = file.Follow(ctx, &t.Cursor, reader.Reporting(&t.Cursor, advance, folder.Fold))
+		err = file.Follow(ctx, &t.Cursor, reader.Reporting(&t.Cursor, advance, builder.Fold))
 		if err == nil {
 			t.Fingerprint = file.Fingerprint(t.Cursor.Offset)
-			t.Digest, t.Rest, err = folder.Finish()
+			t.Digest, t.Rest, err = builder.Finish()
 		}
 		return err
 	})

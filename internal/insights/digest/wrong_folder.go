@@ -9,9 +9,9 @@ import (
 	"sessionhealth/internal/shell"
 )
 
-// astray recognises a command that did not find one of its relative paths while the shell was below
+// wrongFolder recognises a command that did not find one of its relative paths while the shell was below
 // the session's folder. If the path starts with the very folder that the shell is in, that is why.
-func astray(steps []shell.Invocation, output string, below uint64) (Note, shell.Invocation) {
+func wrongFolder(steps []shell.Invocation, output string, below uint64) (Note, shell.Invocation) {
 	for line := range strings.Lines(output) {
 		if !strs.ContainsAny(strings.ToLower(line), "no such file or directory", "did not match any file") {
 			continue
@@ -25,7 +25,7 @@ func astray(steps []shell.Invocation, output string, below uint64) (Note, shell.
 			if i < 0 {
 				continue
 			}
-			n := Note{Kind: Astray, Text: head(step)}
+			n := Note{Kind: WrongFolder, Text: head(step)}
 			if topFolder(args[i]) == below {
 				n.Fix = "cd"
 			}
