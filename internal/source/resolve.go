@@ -15,6 +15,7 @@ import (
 	"sessionhealth/config"
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/jsonl"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/untrusted"
 )
@@ -23,7 +24,11 @@ import (
 const activeFor = 10 * time.Minute
 
 // Finder finds the transcripts of one project, and any that a person names.
-type Finder struct{ Env host.Env }
+type Finder struct {
+	Env host.Env
+	// Sizes may be nil.
+	Sizes jsonl.Sizes
+}
 
 // Query is what is known of which session is meant.
 type Query struct {

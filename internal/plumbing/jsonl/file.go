@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"os"
 
-	"sessionhealth/internal/event"
+	"github.com/cespare/xxhash/v2"
+
 	"sessionhealth/internal/plumbing/textfile"
 )
 
-// maxInMemory bounds a transcript that is compressed or in UTF-16, which is converted in memory.
+// maxInMemory bounds a file in UTF-16, which is converted in memory.
 const maxInMemory = 256 << 20
 
 // File is an open file of JSON lines. It reads no further than the size it had when opened.
@@ -21,12 +23,16 @@ type File struct {
 	Lends bool
 
 	files []*os.File
-	data  io.ReaderAt
-	size  int64
+	// marks is what a fingerprint is taken of: the data, unless that would have to be unpacked.
+	data, marks io.ReaderAt
+	size        int64
 }
 
 // Open opens a regular file.
-func Open(path string) (*File, error) {
+func Open(path string) (*File, error) { return OpenWith(path, nil) }
+
+// OpenWith is Open with a memory of sizes, which may be nil.
+func OpenWith(path string, sizes Sizes) (*File, error) {
 	f, size, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
@@ -34,24 +40,21 @@ func Open(path string) (*File, error) {
 	head := make([]byte, 4)
 	n, _ := f.ReadAt(head, 0)
 	if isCompressed(head[:n]) {
-		text, err := decompress(f, maxInMemory+1)
-		if err == nil && len(text) > maxInMemory {
-			err = errors.New("it holds over 256 MiB")
-		}
+		file, err := openCompressed(f, path, sizes)
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("unpack this file with `zstd -d`: %w", err), f.Close())
 		}
-		return &File{files: []*os.File{f}, data: bytes.NewReader(text), size: int64(len(text))}, nil
+		return file, nil
 	}
 	if !textfile.Detect(head[:n]).Wide() {
-		return &File{files: []*os.File{f}, data: f, size: size}, nil
+		return &File{files: []*os.File{f}, data: f, marks: f, size: size}, nil
 	}
 	// No host writes UTF-16, but a copy made with PowerShell is.
 	text, _, err := textfile.Read(path, maxInMemory)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("convert this UTF-16 file to UTF-8: %w", err), f.Close())
 	}
-	return &File{files: []*os.File{f}, data: bytes.NewReader(text), size: int64(len(text))}, nil
+	return &File{files: []*os.File{f}, data: bytes.NewReader(text), marks: bytes.NewReader(text), size: int64(len(text))}, nil
 }
 
 // Close closes the file.
@@ -77,14 +80,17 @@ func Head(path string, size int) []byte {
 	defer f.Close()
 	head := (&File{data: f, size: length}).Head(size)
 	if isCompressed(head) {
-		head, _ = decompress(f, int64(size)) // a damaged file is reported when it is opened
+		head = make([]byte, size)
+		n, _ := newUnpacked(f, length).ReadAt(head, 0) // a damaged file is reported when it is opened
+		return head[:n]
 	}
 	return head
 }
 
 // Prepend makes the first size bytes of another file the start of this one, which then closes both.
 func (f *File) Prepend(before *File, size int64) {
-	f.files, f.data, f.size = append(f.files, before.files...), joined{before.data, f.data, size}, size+f.size
+	f.files, f.size = append(f.files, before.files...), size+f.size
+	f.data, f.marks = joined{before.data, f.data, size}, joined{before.marks, f.marks, size}
 }
 
 type joined struct {
@@ -114,7 +120,7 @@ func (f *File) Fingerprint(offset int64) uint64 {
 	}
 	n := min(offset, 4096)
 	head, tail := make([]byte, n), make([]byte, n)
-	_, _ = f.data.ReadAt(head, 0) // a short read gives another digest, which is the right answer
-	_, _ = f.data.ReadAt(tail, offset-n)
-	return event.Hash(string(head), string(tail))
+	_, _ = f.marks.ReadAt(head, 0) // a short read gives another digest, which is the right answer
+	_, _ = f.marks.ReadAt(tail, offset-n)
+	return bits.RotateLeft64(xxhash.Sum64(head), 21) ^ xxhash.Sum64(tail) // this is stored, so it must not change
 }
