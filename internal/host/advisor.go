@@ -14,3 +14,23 @@ type Advisor interface {
 	// CanTurnOff reports whether TurnOff works for one of them.
 	CanTurnOff(kind, name string) bool
 }
+
+// Commander is an Advisor on which a person can save a request, and then call it by a name.
+type Commander interface {
+	// NewCommand returns the file that would hold a request, its content, and what the person then
+	// types. With arguments, the request is followed by whatever they type after that.
+	NewCommand(name, request string, arguments, everywhere bool) (file, content, call string)
+}
+
+// ServerLocator is an Advisor on which a server can be turned off only in the file that sets it up.
+type ServerLocator interface {
+	// LocateServer takes a server's name as its tools spell it, and returns that file and the name
+	// there. read gives the text of a file, named as an Advisor names them.
+	LocateServer(name string, read func(file string) string) (file, ownName string, found bool)
+}
+
+// PartSender is an Advisor that goes on sending a part of what TurnOff has turned off.
+type PartSender interface {
+	// StillSends reports whether that is so for what came with an event of this source.
+	StillSends(source string) bool
+}

@@ -53,3 +53,14 @@ func (Host) TurnOff(kind string, names []string, everywhere bool) (file, setting
 	}
 	return file, `{"skillOverrides": {` + list + "}}"
 }
+
+// StillSends implements host.PartSender. A rule that denies a server leaves its instructions in place.
+func (Host) StillSends(source string) bool { return source == "mcp_instructions_delta" }
+
+// NewCommand implements host.Commander.
+func (h Host) NewCommand(name, request string, arguments, everywhere bool) (file, content, call string) {
+	if arguments {
+		request += "\n$ARGUMENTS"
+	}
+	return h.CommandFiles(name, everywhere)[0], request, "/" + name
+}

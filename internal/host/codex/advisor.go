@@ -2,7 +2,11 @@ package codex
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"sessionhealth/internal/event"
 )
@@ -35,4 +39,41 @@ func (Host) TurnOff(kind string, names []string, _ bool) (file, settings string)
 		tables = append(tables, fmt.Sprintf(table, name))
 	}
 	return "~/.codex/config.toml", strings.Join(tables, "\n")
+}
+
+// LocateServer implements host.ServerLocator. The client does not start if a file has a table for a
+// server that is not set up, and a plugin's server is set up in neither file.
+func (Host) LocateServer(name string, read func(file string) string) (file, ownName string, found bool) {
+	for _, file := range []string{".codex/config.toml", "~/.codex/config.toml"} {
+		var settings struct {
+			Servers map[string]struct {
+				Command, URL string
+				Enabled      *bool
+			} `toml:"mcp_servers"`
+		}
+		if toml.Unmarshal([]byte(read(file)), &settings) != nil {
+			continue
+		}
+		for _, own := range slices.Sorted(maps.Keys(settings.Servers)) {
+			server := settings.Servers[own]
+			if own != name && strings.NewReplacer("-", "_", ".", "_").Replace(own) != name {
+				continue
+			}
+			if server.Enabled != nil && !*server.Enabled {
+				return "", "", false
+			}
+			if server.Command+server.URL != "" {
+				return file, own, true
+			}
+		}
+	}
+	return "", "", false
+}
+
+// NewCommand implements host.Commander, with a skill.
+func (Host) NewCommand(name, request string, _, everywhere bool) (file, content, call string) {
+	if file = ".agents/skills/" + name + "/SKILL.md"; everywhere {
+		file = "~/.codex/skills/" + name + "/SKILL.md"
+	}
+	return file, fmt.Sprintf("---\nname: %[1]s\ndescription: Use only when the user names $%[1]s.\n---\n%s", name, request), "$" + name
 }

@@ -30,6 +30,17 @@ func addTools(r *host.Record, item gjson.Result) {
 	}
 }
 
+// deferredServers reads the list with which some models are told of the tools that they can load.
+// An entry reads "- mcp__name: description", and may take several lines.
+func deferredServers(list string) (servers []event.Part) {
+	for _, entry := range host.SkillParts(strings.TrimSuffix(strings.TrimSpace(list), "</tools>"), nil) {
+		if part := host.ToolPart(entry.Name, entry.Chars); part.Kind == event.PartServer {
+			servers = append(servers, part)
+		}
+	}
+	return servers
+}
+
 // loadedBy says what is in a message that the host made up. Each of its blocks is one thing.
 func loadedBy(item, content gjson.Result) *event.Loaded {
 	var parts []event.Part
@@ -51,6 +62,8 @@ func loadedBy(item, content gjson.Result) *event.Loaded {
 			_, list, _ := strings.Cut(text, "### Available skills\n")
 			list, _, _ = strings.Cut(list, "\n#")
 			parts = append(parts, host.SkillParts(list, nil)...)
+		case heading == "<tools>":
+			parts = append(parts, deferredServers(text)...)
 		case heading == "<skill>":
 			_, name, _ := strings.Cut(text, "<name>")
 			name, _, _ = strings.Cut(name, "<")
