@@ -32,7 +32,8 @@ func repeatedDirections(h *history) (found []Suggestion) {
 	candidates := slices.Concat(sameRules(said, read), sameMethods(said, read))
 	slices.SortStableFunc(candidates, func(a, b group) int { return b.sessions() - a.sessions() })
 	taken, quoted := map[*digest.Note]bool{}, map[string]bool{}
-	for _, g := range candidates {
+	const mostTried = 50
+	for _, g := range candidates[:min(len(candidates), mostTried)] {
 		// A sentence may name two methods, but a group that is mostly another's says nothing new.
 		fresh := g.where(func(s sighting) bool { return !taken[s.note] })
 		if fresh.sessions() < LeastSessions || 2*len(fresh) < len(g) || h.hasStopped(g) {
@@ -51,32 +52,12 @@ func repeatedDirections(h *history) (found []Suggestion) {
 	return found
 }
 
-// sameRules groups each rule with those that repeat it. Only rules that share a word are compared.
+// sameRules groups each rule with those that repeat it.
 func sameRules(said group, read map[string]wording.Direction) (groups []group) {
-	byText, byStem := map[string]group{}, map[string][]string{}
-	for _, s := range said {
-		text := s.note.Text
-		if !read[text].Rule {
-			continue
-		}
-		if byText[text] = append(byText[text], s); len(byText[text]) == 1 {
-			for _, stem := range read[text].Subject {
-				byStem[stem] = append(byStem[stem], text)
-			}
-		}
-	}
-	for _, text := range slices.Sorted(maps.Keys(byText)) {
-		var g group
-		compared := map[string]bool{}
-		for _, stem := range read[text].Subject {
-			for _, other := range byStem[stem] {
-				if !compared[other] && read[text].Repeats(read[other]) {
-					g = append(g, byText[other]...)
-				}
-				compared[other] = true
-			}
-		}
-		if g.sessions() >= LeastSessions {
+	rules := said.where(func(s sighting) bool { return read[s.note.Text].Rule })
+	list := phrasings(rules, textOf, func(text string) (wording.Direction, []string) { return read[text], read[text].Subject })
+	for _, cluster := range clusters(list, func(a, b *wording.Direction) bool { return a.Repeats(*b) }) {
+		if g := joined(cluster); g.sessions() >= LeastSessions {
 			groups = append(groups, g)
 		}
 	}

@@ -2,6 +2,7 @@ package insights_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -27,6 +28,8 @@ type home struct {
 	*testing.T
 	dir, host string
 	told      int
+	// project, if set, is where the sessions take place.
+	project string
 }
 
 func newHome(t *testing.T, host string) *home { return &home{T: t, dir: t.TempDir(), host: host} }
@@ -65,7 +68,30 @@ func (h *home) write(path string, lines []byte) {
 	h.must(os.WriteFile(path, lines, 0o600))
 }
 
-func (h *home) keep(s *story.Story) { h.write(h.path(s.ID), s.On(h.host).Transcript()) }
+// inProject gives the sessions a folder that exists.
+func (h *home) inProject() *home {
+	dir, err := filepath.EvalSymlinks(h.dir)
+	h.must(err)
+	h.project = filepath.ToSlash(filepath.Join(dir, "shop"))
+	return h
+}
+
+func (h *home) lines(s *story.Story) []byte {
+	return bytes.ReplaceAll(s.On(h.host).Transcript(), []byte(story.Dir), []byte(cmp.Or(h.project, story.Dir)))
+}
+
+func (h *home) keep(s *story.Story) { h.write(h.path(s.ID), h.lines(s)) }
+
+// caches returns all that they hold.
+func (h *home) caches() (all string) {
+	paths, _ := filepath.Glob(filepath.Join(h.dir, ".claude", "session-health", "cache", "*"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		h.must(err)
+		all += string(data)
+	}
+	return all
+}
 
 // repeat tells the same story in several sessions.
 func (h *home) repeat(sessions int, tell func(*story.Story)) *home {
@@ -79,10 +105,13 @@ func (h *home) repeat(sessions int, tell func(*story.Story)) *home {
 
 func (h *home) since(since time.Time) *survey.Result { return h.between(since, start.Add(20*day)) }
 
+func (h *home) monitor() *monitor.Monitor {
+	return monitor.New(h.dir, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
+}
+
 func (h *home) between(since, until time.Time) *survey.Result {
 	h.Helper()
-	m := monitor.New(h.dir, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
-	r, err := m.Insights(h.Context(), insights.Scope{Since: since, Until: until, EveryProject: true})
+	r, err := h.monitor().Insights(h.Context(), insights.Scope{Since: since, Until: until, EveryProject: true})
 	h.must(err)
 	return r
 }

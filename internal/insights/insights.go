@@ -5,9 +5,7 @@
 package insights
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"sessionhealth/internal/host"
@@ -16,16 +14,15 @@ import (
 
 const (
 	// LeastSessions is how many separate sessions a suggestion needs.
-	LeastSessions  = 3
-	maxSuggestions = 10
-	// maxOfKind keeps one kind from filling the list.
-	maxOfKind   = 3
-	maxEvidence = 10
+	LeastSessions = 3
+	// longestQuote is in characters.
+	longestQuote = 200
+	maxEvidence  = 10
 )
 
 // Session is one transcript.
 type Session struct {
-	ID, Project string
+	ID, Path, Project string
 	// Host says where that session's client keeps its settings.
 	Host host.Advisor
 	*digest.Digest
@@ -39,9 +36,13 @@ type Scope struct {
 	Since, Until time.Time
 	// EveryProject is set if the sessions may be of several projects.
 	EveryProject bool
-	// Instructions returns the text of an instructions file as it is now, or nothing. The project is
-	// empty if only one is looked at.
-	Instructions func(project, file string) string
+	// ReadFile returns the text that a file of a project, or of a host's own folder, has now, or nothing.
+	// The project is empty if only one is looked at.
+	ReadFile func(project, file string) string
+	// IsGone reports whether a file that a session named, from its folder, is known to be there no longer.
+	IsGone func(folder, file string) bool
+	// Habits are those that a model has found in the sessions.
+	Habits []Habit
 }
 
 // Before returns the start of the period before, which is as long.
@@ -57,6 +58,8 @@ type Result struct {
 	// Previous is for the period before, which is as long.
 	Previous    Totals       `json:"previous"`
 	Suggestions []Suggestion `json:"suggestions"`
+	// WorstSessions are those with the most trouble.
+	WorstSessions []Troubled `json:"worst_sessions"`
 	// Note says why there is no suggestion.
 	Note string `json:"note"`
 	// Timeline has a step for every StepDays days, from the first session of the period on.
@@ -72,6 +75,8 @@ type Suggestion struct {
 	Sessions int `json:"sessions"`
 	// USD estimates what the change would have saved in the period. It is nil if no price is known.
 	USD *float64 `json:"usd"`
+	// Minutes estimates how much of the person's time it would have saved.
+	Minutes float64 `json:"minutes"`
 	// Evidence has one place in each of the latest sessions, after the one that is quoted.
 	Evidence []Evidence `json:"evidence"`
 	// Change is the text to paste or run, and Apply says where.
@@ -79,46 +84,41 @@ type Suggestion struct {
 	Apply  string `json:"apply"`
 	// Project is set if several were looked at, and the suggestion is for one of them.
 	Project string `json:"project,omitempty"`
+	// WrittenIn names the instructions file that has a habit's rule already.
+	WrittenIn string `json:"written_in,omitempty"`
 
 	cost int64
+	// places are all that speak for it.
+	places map[place]bool
+	// everywhere is set if it is for several projects, and best if it is the best that some project has.
+	everywhere, best bool
 }
 
 // Evidence is a line of a transcript.
 type Evidence struct {
 	SessionID string `json:"session_id"`
 	Line      int    `json:"line"`
+	// Quote is the command or the person's words there, or else the prompt of that turn.
+	Quote string `json:"quote"`
 }
 
 func (s *Session) isSubagent() bool { return s.Parent != "" }
 
 var rules = []func(*history) []Suggestion{
 	missingPrograms, misusedPrograms, unquotedGlobs, strayShells, failedCommands,
-	repeatedDirections, skippedChecks,
+	repeatedDirections, repeatedRequests, skippedChecks,
 	unusedServers, unusedSkills, largeInstructions,
-	coldCaches, carriedContexts, largeOutputs, noisyHooks,
+	coldCaches, commandModels, carriedContexts, largeOutputs, noisyHooks,
 }
 
 // Find sums the sessions up and makes the suggestions.
 func Find(sessions []Session, scope Scope) Result {
 	h := newHistory(sessions, scope)
 	r := Result{
-		Since: scope.Since, Until: scope.Until, Suggestions: []Suggestion{},
+		Since: scope.Since, Until: scope.Until, Suggestions: h.choose(), WorstSessions: h.worstSessions(),
 		Totals: h.totals(scope.Since, scope.Until), Previous: h.totals(scope.Before(), scope.Since),
 	}
 	r.StepDays, r.Timeline = h.timeline()
-	var all []Suggestion
-	for _, rule := range rules {
-		all = append(all, rule(h)...)
-	}
-	slices.SortFunc(all, func(a, b Suggestion) int {
-		return cmp.Or(cmp.Compare(b.cost, a.cost), b.Sessions-a.Sessions, cmp.Compare(a.Title, b.Title), cmp.Compare(a.Project, b.Project))
-	})
-	ofKind := map[string]int{}
-	for _, s := range all {
-		if ofKind[s.Kind]++; ofKind[s.Kind] <= maxOfKind && len(r.Suggestions) < maxSuggestions {
-			r.Suggestions = append(r.Suggestions, s)
-		}
-	}
 	switch n := r.Totals.Sessions; {
 	case n < LeastSessions:
 		r.Note = fmt.Sprintf("There is too little history: a suggestion needs evidence from %d sessions, and this period has %d.", LeastSessions, n)

@@ -9,10 +9,15 @@ import (
 	"sessionhealth/internal/plumbing/strs"
 )
 
+const kindLesson = "lesson"
+
 // suggestLesson is suggestRule, except that a slip which comes with one of the person's slash commands
 // is best put right in that command, whose steps may be its cause.
 func (h *history) suggestLesson(g group, title, rule string, covers func(line string) bool) []Suggestion {
-	found := h.suggestRule("lesson", g, title, rule, covers)
+	if h.hasStopped(g) {
+		return nil
+	}
+	found := h.suggestRule(kindLesson, g, title, rule, covers)
 	name, sessions := g.commonest(commandOf)
 	if len(found) == 0 || sessions < LeastSessions || 3*sessions < 2*g.sessions() || !isPlainName(name) {
 		return found
@@ -52,10 +57,12 @@ func textOf(s sighting) string { return s.note.Text }
 func missingPrograms(h *history) (found []Suggestion) {
 	for _, g := range recurring(h.notes[digest.Missing], textOf) {
 		command := g[0].note.Text
-		if h.hasSinceRun(command, g.latest()) {
+		// To say that a program is not installed is wrong if it has worked at all, as it may from another folder.
+		fix, _ := g.commonest(fixOf)
+		if h.works(command, g, fix == "") || h.isStale(fix, g) || fix == "" && strings.Contains(command, "/") {
 			continue
 		}
-		if fix, _ := g.commonest(fixOf); fix != "" {
+		if fix != "" {
 			found = append(found, h.suggestLesson(g, fmt.Sprintf("`%s` is not found, and `%s` works", command, fix),
 				fmt.Sprintf("`%s` is not found here. Use `%s` instead.", command, fix), mentions(fix))...)
 		} else {
@@ -66,22 +73,17 @@ func missingPrograms(h *history) (found []Suggestion) {
 	return found
 }
 
-// hasSinceRun reports whether a program has worked since it was last missing, and so was installed.
-func (h *history) hasSinceRun(program string, last sighting) bool {
-	return slices.ContainsFunc(h.members, func(m *member) bool {
-		return (m == last.member || m.Turns[0].At > last.at) && h.projectOf(m) == h.projectOf(last.member) && slices.Contains(m.Ran, program)
-	})
-}
-
 func misusedPrograms(h *history) (found []Suggestion) {
 	for _, g := range recurring(h.notes[digest.Misused], func(s sighting) string { return s.note.Key + "\x00" + s.note.Text }) {
 		command, word := g[0].note.Key, g[0].note.Text
 		rule := fmt.Sprintf("`%s` does not take `%s` here.", command, word)
 		// One session's command may be about that session's own files.
-		if fix, sessions := g.commonest(withoutNumbers); sessions > 1 {
+		fix, sessions := g.commonest(withoutNumbers)
+		if sessions > 1 {
 			rule += fmt.Sprintf(" This works: `%s`.", fix)
 		}
-		if command != "" {
+		exists, _ := h.hasScript(h.projectOf(g.latest().member), command+" "+word)
+		if command != "" && !exists && !h.works(command+" "+word, g, false) && !h.isStale(fix, g) {
 			found = append(found, h.suggestLesson(g, fmt.Sprintf("The agent keeps giving `%s` to `%s`, which refuses it", word, command), rule, mentions(command, word, "not"))...)
 		}
 	}
@@ -118,7 +120,7 @@ func strayShells(h *history) (found []Suggestion) {
 func failedCommands(h *history) (found []Suggestion) {
 	for _, g := range recurring(h.notes[digest.Failed], byKey) {
 		command := g[0].note.Text
-		if fix, sessions := g.commonest(fixOf); sessions >= LeastSessions-1 && fix != command {
+		if fix, sessions := g.commonest(fixOf); sessions >= LeastSessions-1 && fix != command && !h.isStale(fix, g) {
 			found = append(found, h.suggestLesson(g, fmt.Sprintf("`%s` keeps failing in the same way, and `%s` works", command, fix),
 				fmt.Sprintf("`%s` fails here. Use `%s` instead.", command, fix), mentions(fix))...)
 		}

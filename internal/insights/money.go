@@ -24,7 +24,7 @@ func thousands(tokens int) string { return strs.Number((tokens + 500) / 1000 * 1
 
 // coldCaches counts only what a fresh context would not have had to send as well.
 func coldCaches(h *history) (found []Suggestion) {
-	misses := group(h.notes[digest.ColdCache]).where(func(s sighting) bool { return s.tokens >= largeContext/2 })
+	misses := group(h.notes[digest.ColdCache]).where(func(s sighting) bool { return s.tokens >= largeContext/2 && s.note.During == "" })
 	for i := range misses {
 		s := &misses[i]
 		s.cost = s.cost / int64(s.tokens) * int64(max(s.tokens-s.Baseline-handOver, 0))
@@ -42,6 +42,31 @@ func coldCaches(h *history) (found []Suggestion) {
 	return found
 }
 
+// commandModels finds the slash commands and skills that name a model, and so make the context be paid for again.
+func commandModels(h *history) (found []Suggestion) {
+	misses := group(h.notes[digest.ColdCache]).where(func(s sighting) bool { return isPlainName(s.note.During) })
+	for _, g := range recurring(misses, commandOf) {
+		name := g[0].note.During
+		if !h.paysForEdit(g) || h.hasStopped(g) || h.namesNoModel(g.latest(), name) {
+			continue
+		}
+		title := fmt.Sprintf("/%s runs on a model of its own, so the context was paid for again: %s, at %s tokens on average", name, strs.Count(len(g), "time"), thousands(g.tokens()/len(g)))
+		change := fmt.Sprintf("Find the file of my /%s command, and take the `model:` line out of its front matter. If it does not need the conversation, add `context: fork` instead. Show me the diff.", name)
+		found = append(found, h.suggest("cold-cache", g, title, "Each model has its own cache. Ask the agent", change))
+	}
+	return found
+}
+
+// namesNoModel reports whether a command's file can be found, and has been put right since.
+func (h *history) namesNoModel(s sighting, command string) bool {
+	for _, file := range slices.Concat(s.Host.CommandFiles(command, false), s.Host.CommandFiles(command, true)) {
+		if text := h.ReadFile(h.projectOf(s.member), file); text != "" {
+			return !strings.Contains(text, "\nmodel:") || strings.Contains(text, "\ncontext: fork")
+		}
+	}
+	return false
+}
+
 func carriedContexts(h *history) (found []Suggestion) {
 	var g group
 	for _, m := range h.members {
@@ -53,7 +78,7 @@ func carriedContexts(h *history) (found []Suggestion) {
 			}
 			noted = t.Stretch
 			surplus := max(t.Context-m.Baseline-handOver, 0)
-			g = append(g, sighting{member: m, line: t.Line, at: t.At, cost: int64(surplus) * (m.RentAtEnd(t.Stretch) - t.Rent), tokens: t.Context})
+			g = append(g, sighting{member: m, turn: i, line: t.Line, at: t.At, cost: int64(surplus) * (m.RentAtEnd(t.Stretch) - t.Rent), tokens: t.Context})
 		}
 	}
 	if g.sessions() < LeastSessions || !h.paysForHabit(g) {
@@ -106,7 +131,7 @@ func largeOutputs(h *history) (found []Suggestion) {
 		}
 	}
 	for _, g := range recurring(h.notes[digest.LargeRead], h.byProjectAndKey) {
-		if file := strs.BaseName(g[0].note.Key); isPlainName(file) && h.paysForEdit(g) {
+		if file := strs.BaseName(g[0].note.Key); isPlainName(file) && h.paysForEdit(g) && !h.isOneTasks(g) {
 			found = append(found, h.suggestRule(kind, g, fmt.Sprintf("%s is read whole, at about %s tokens each time", file, thousands(g.tokens()/len(g))),
 				fmt.Sprintf("`%s` is large. Search it, and read only the lines that you need.", file), mentions(file, "large"))...)
 		}

@@ -308,17 +308,28 @@ func talk(s *story.Story, replies int) *story.Story {
 	return s.Say("That is all.")
 }
 
+func toolsOf(servers ...string) (names []string) {
+	for _, server := range servers {
+		for i := range 200 {
+			names = append(names, fmt.Sprintf("mcp__%s__tool_%03d", server, i))
+		}
+	}
+	return names
+}
+
 func TestStartUpWeight(t *testing.T) {
 	long := strings.Repeat("It does a thing. ", 400)
 	servers := func(s *story.Story) {
-		s.Attach("mcp_instructions_delta", "addedNames", []string{"tracker", "wiki", "session-health"}, "addedBlocks", []string{long, long, long})
+		s.Attach("deferred_tools_delta", "addedNames", toolsOf("tracker", "wiki", "session-health"))
+		// These would be sent all the same, so they are no saving.
+		s.Attach("mcp_instructions_delta", "addedNames", []string{"tracker", "chatty"}, "addedBlocks", []string{long, long})
 		talk(s.Prompt("Look around"), 10)
 	}
 	h := newHome(t, "claude").repeat(3, servers).repeat(1, func(s *story.Story) { s.Prompt("Look it up").Call("mcp__wiki__search") })
-	h.want("unused-mcp-server", "1 MCP server that the agent never used: 1,700 tokens", ".claude/settings.local.json", `"deny": [`+"\n  \"mcp__tracker\"\n]")
+	h.want("unused-mcp-server", "1 MCP server that the agent never used: 1,150 tokens", ".claude/settings.local.json", `"deny": [`+"\n  \"mcp__tracker\"\n]")
 	// Once it is turned off, there is no more to say.
 	h.repeat(1, func(s *story.Story) {
-		s.Attach("mcp_instructions_delta", "addedNames", []string{"wiki"}, "addedBlocks", []string{long}).Prompt("Hello").Say("Hello.")
+		s.Attach("deferred_tools_delta", "addedNames", toolsOf("wiki")).Prompt("Hello").Say("Hello.")
 	}).wantNone()
 
 	newHome(t, "claude").repeat(3, func(s *story.Story) {

@@ -13,14 +13,28 @@ import (
 // sighting is one place in a transcript that speaks for a suggestion.
 type sighting struct {
 	*member
-	line   int
-	at     int64
-	cost   int64
-	tokens int
+	turn, line int
+	at         int64
+	cost       int64
+	tokens     int
 	// note is nil if the rule worked it out from the turns or the loads.
 	note *digest.Note
 	// quoted is set if the suggestion has its words, so that it must be in the evidence.
 	quoted bool
+}
+
+// place is a line of a transcript.
+type place struct {
+	*member
+	line int
+}
+
+func (s sighting) evidence() Evidence {
+	quote := wordsOf(s)
+	if s.note != nil {
+		quote = cmp.Or(s.note.Quote, quote)
+	}
+	return Evidence{s.ID, s.line, shortened(quote, longestQuote)}
 }
 
 // group holds the sightings of one thing.
@@ -93,32 +107,10 @@ func (g group) commonest(text func(sighting) string) (best string, sessions int)
 	return best, sessions
 }
 
-// hasStopped reports whether a thing is over: since it was last seen there have been so many
-// sessions that, at its earlier rate, it would have been seen in several more, or a month of them.
-func (h *history) hasStopped(g group) bool {
-	const leastQuiet, month = 10, 30 * 24 * 60 * 60
-	last, projects := g.latest().at, map[string]bool{}
-	for _, s := range g {
-		projects[h.projectOf(s.member)] = true
-	}
-	var before, since int
-	var quiet int64
-	for _, m := range h.members {
-		switch began := m.Turns[0].At; {
-		case m.kin != nil || !projects[h.projectOf(m)] || lastActive(m.Digest) < h.Since.Unix():
-		case began > last:
-			since, quiet = since+1, max(quiet, began-last)
-		default:
-			before++
-		}
-	}
-	return since >= leastQuiet && (since*g.sessions() >= LeastSessions*before || quiet > month)
-}
-
 // isCommon reports whether a slip that only costs a retry is made often enough for a line of general advice.
 func (h *history) isCommon(g group) bool {
 	const many, share = 5, 5
-	return g.sessions() >= many || share*g.sessions() >= h.totals(h.Since, h.Until).Sessions
+	return g.sessions() >= many || share*g.sessions() >= h.sessions
 }
 
 // spansProjects reports whether a change has to be made for every project at once.
@@ -136,11 +128,13 @@ const (
 // paysForEdit sets a group against what its own sessions cost. With no prices it pays, and the rule's
 // own limits in tokens have to do.
 func (h *history) paysForEdit(g group) bool {
-	sessions := map[*member]bool{}
+	counted, spent := map[*member]bool{}, int64(0)
 	for _, s := range g {
-		sessions[s.member] = true
+		if !counted[s.member] {
+			counted[s.member], spent = true, spent+s.spent
+		}
 	}
-	return 100*g.cost() >= worthAnEdit*h.spentIn(func(m *member) bool { return sessions[m] })
+	return 100*g.cost() >= worthAnEdit*spent
 }
 
 // paysForHabit sets a group against all the sessions, as a habit has to be kept up in every one. A
@@ -151,28 +145,22 @@ func (h *history) paysForHabit(g group) bool {
 		losses[s.family()] += s.cost
 		worst = max(worst, losses[s.family()])
 	}
-	return 3*worst <= 2*g.cost() && 100*g.cost() >= worthAHabit*h.spentIn(func(*member) bool { return true })
-}
-
-func (h *history) spentIn(pick func(*member) bool) (sum int64) {
-	for _, m := range h.members {
-		for i := 0; i < len(m.Turns) && pick(m); i++ {
-			if h.counts(m, i) {
-				sum += m.Turns[i].Cost
-			}
-		}
-	}
-	return sum
+	return 3*worst <= 2*g.cost() && 100*g.cost() >= worthAHabit*h.spent
 }
 
 // suggest makes a suggestion whose evidence is, for each session, its costliest sighting. The one that
 // it quotes comes first.
 func (h *history) suggest(kind string, g group, title, apply, change string) Suggestion {
 	s := Suggestion{Kind: kind, Title: title, Sessions: g.sessions(), Apply: apply, Change: change, cost: g.cost()}
+	s.places, s.everywhere = map[place]bool{}, h.spansProjects(g)
+	for _, one := range g {
+		s.places[place{one.member, one.line}] = true
+	}
+	s.Minutes = math.Round(timeLost[kind].Minutes()*float64(len(s.places))*10) / 10
 	if s.cost > 0 {
 		s.USD = new(dollars(s.cost))
 	}
-	if !h.spansProjects(g) {
+	if !s.everywhere {
 		s.Project = h.projectOf(g[0].member)
 	}
 	g = slices.Clone(g)
@@ -185,7 +173,7 @@ func (h *history) suggest(kind string, g group, title, apply, change string) Sug
 	})
 	slices.SortStableFunc(g, func(a, b sighting) int { return cmp.Compare(b.at, a.at) })
 	for _, one := range g.quotedFirst()[:min(len(g), maxEvidence)] {
-		s.Evidence = append(s.Evidence, Evidence{one.ID, one.line})
+		s.Evidence = append(s.Evidence, one.evidence())
 	}
 	return s
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/host"
+	"sessionhealth/internal/insights/digest"
 	"sessionhealth/internal/plumbing/strs"
 )
 
@@ -31,34 +33,37 @@ type loaded struct {
 func (h *history) loadsOf(kind string) (byHost [][]loaded) {
 	hosts := map[string]map[string]group{}
 	// latest holds when a project last loaded anything of the kind, by host.
-	type place struct{ host, project string }
-	latest := map[place]*member{}
+	type use struct{ host, project string }
+	latest := map[use]*member{}
 	for _, m := range h.members {
 		if m.isSubagent() || len(m.Loads) == 0 || !h.isActive(m) {
 			continue
 		}
-		host := m.Host.InstructionsFile(true)
-		if hosts[host] == nil {
-			hosts[host] = map[string]group{}
+		client := m.Host.InstructionsFile(true)
+		if hosts[client] == nil {
+			hosts[client] = map[string]group{}
 		}
 		from, to := h.rentOf(m)
 		for _, l := range m.Loads {
 			if l.Kind != kind {
 				continue
 			}
-			latest[place{host, h.projectOf(m)}] = m
-			cost, g := int64(l.Tokens)*max(to-max(from, l.Rent), 0), hosts[host][l.Name]
+			latest[use{client, h.projectOf(m)}] = m
+			if sender, ok := m.Host.(host.PartSender); ok && sender.StillSends(l.Source) {
+				continue
+			}
+			cost, g := int64(l.Tokens)*max(to-max(from, l.Rent), 0), hosts[client][l.Name]
 			if last := len(g) - 1; last >= 0 && g[last].member == m {
 				g[last].tokens, g[last].cost = g[last].tokens+l.Tokens, g[last].cost+cost
 			} else {
-				hosts[host][l.Name] = append(g, sighting{member: m, line: l.Line, at: lastActive(m.Digest), cost: cost, tokens: l.Tokens})
+				hosts[client][l.Name] = append(g, sighting{member: m, note: &digest.Note{Quote: l.Name}, line: l.Line, at: lastActive(m.Digest), cost: cost, tokens: l.Tokens})
 			}
 		}
 	}
-	for _, host := range slices.Sorted(maps.Keys(hosts)) {
+	for _, client := range slices.Sorted(maps.Keys(hosts)) {
 		var list []loaded
-		for name, g := range hosts[host] {
-			if last := g[len(g)-1].member; g.sessions() >= LeastSessions && latest[place{host, h.projectOf(last)}] == last {
+		for name, g := range hosts[client] {
+			if last := g[len(g)-1].member; g.sessions() >= LeastSessions && latest[use{client, h.projectOf(last)}] == last {
 				list = append(list, loaded{name, g})
 			}
 		}
@@ -83,13 +88,16 @@ func (h *history) rentOf(m *member) (from, to int64) {
 
 // usedNames returns what any session or subagent called, in this period or the one before.
 func (h *history) usedNames() []string {
-	used := map[string]bool{}
-	for _, m := range h.members {
-		for _, name := range m.Used {
-			used[name] = true
+	if h.used == nil {
+		used := map[string]bool{}
+		for _, m := range h.members {
+			for _, name := range m.Used {
+				used[name] = true
+			}
 		}
+		h.used = slices.AppendSeq([]string{}, maps.Keys(used))
 	}
-	return slices.Collect(maps.Keys(used))
+	return h.used
 }
 
 func unusedServers(h *history) []Suggestion {
@@ -105,27 +113,62 @@ func unusedSkills(h *history) []Suggestion {
 }
 
 func (h *history) unused(kind, part, noun string, uses func(used, name string) bool) (found []Suggestion) {
-	used := h.usedNames()
 	for _, list := range h.loadsOf(part) {
-		var names []string
-		var all group
-		tokens := 0
+		// A file is named only where the switch has to go in a particular one.
+		byFile := map[string][]loaded{}
 		for _, l := range list {
 			// Our own tools are there for when a session goes bad, and earn their place even if none did.
 			ours := strings.Contains(strings.ReplaceAll(l.name, "_", "-"), "session-health")
-			if len(names) < maxNamed && !ours && isPlainName(l.name) && l.group[0].Host.CanTurnOff(part, l.name) &&
-				!slices.ContainsFunc(used, func(name string) bool { return uses(name, l.name) }) {
-				names, all, tokens = append(names, l.name), append(all, l.group...), tokens+l.size()
+			if ours || !l.group[0].Host.CanTurnOff(part, l.name) || h.isUsed(l, part, uses) {
+				continue
+			}
+			if file, ok := h.locate(part, &l); ok && isPlainName(l.name) && len(byFile[file]) < maxNamed {
+				byFile[file] = append(byFile[file], l)
 			}
 		}
-		if tokens < leastUnused || !h.paysForEdit(all) {
-			continue
+		for _, file := range slices.Sorted(maps.Keys(byFile)) {
+			found = append(found, h.suggestTurningOff(kind, part, noun, file, byFile[file])...)
 		}
-		file, settings := all[0].Host.TurnOff(part, names, h.spansProjects(all))
-		title := fmt.Sprintf("%s that the agent never used: %s tokens in every request", strs.Count(len(names), noun), strs.Number(tokens))
-		found = append(found, h.suggest(kind, all, title, "Merge into "+file, settings))
 	}
 	return found
+}
+
+// isUsed asks every project if the switch would be in the person's own settings, and so be for them all.
+func (h *history) isUsed(l loaded, part string, uses func(used, name string) bool) bool {
+	if file, _ := l.group[0].Host.TurnOff(part, nil, false); strings.HasPrefix(file, "~") && h.whole != nil {
+		h = h.whole
+	}
+	return slices.ContainsFunc(h.usedNames(), func(name string) bool { return uses(name, l.name) })
+}
+
+// locate finds the file that sets a server up, if its host needs that, and gives it the name that it has there.
+func (h *history) locate(part string, l *loaded) (file string, found bool) {
+	last := l.latest()
+	locator, needed := last.Host.(host.ServerLocator)
+	if !needed || part != event.PartServer {
+		return "", true
+	}
+	file, l.name, found = locator.LocateServer(l.name, func(file string) string { return h.ReadFile(h.projectOf(last.member), file) })
+	return file, found && (strings.HasPrefix(file, "~") || !h.spansProjects(l.group))
+}
+
+func (h *history) suggestTurningOff(kind, part, noun, file string, list []loaded) []Suggestion {
+	var names []string
+	var all group
+	tokens := 0
+	for _, l := range list {
+		names, all, tokens = append(names, l.name), append(all, l.group...), tokens+l.size()
+	}
+	if tokens < leastUnused || !h.paysForEdit(all) {
+		return nil
+	}
+	usual, settings := all[0].Host.TurnOff(part, names, h.spansProjects(all))
+	apply := "Merge into " + usual
+	if file != "" {
+		apply = "Merge into " + file + ", in the table that each server has there"
+	}
+	title := fmt.Sprintf("%s that the agent never used: %s tokens in every request", strs.Count(len(names), noun), strs.Number(tokens))
+	return []Suggestion{h.suggest(kind, all, title, apply, settings)}
 }
 
 // isPlainName reports whether a name can stand in a settings file as it is.

@@ -10,11 +10,11 @@ import (
 // suggestRule makes a suggestion whose change is a line for the instructions of each host that needs
 // it. It makes none if they all have the line already, or one that covers says does the same.
 func (h *history) suggestRule(kind string, g group, title, rule string, covers func(line string) bool) []Suggestion {
-	type place struct{ project, file string }
+	type fileOf struct{ project, file string }
 	var files []string
-	everywhere, seen := h.spansProjects(g), map[place]bool{}
+	everywhere, seen := h.spansProjects(g), map[fileOf]bool{}
 	for _, s := range g {
-		own := place{h.projectOf(s.member), s.Host.InstructionsFile(false)}
+		own := fileOf{h.projectOf(s.member), s.Host.InstructionsFile(false)}
 		if seen[own] {
 			continue
 		}
@@ -33,7 +33,7 @@ func (h *history) suggestRule(kind string, g group, title, rule string, covers f
 // isWritten reports whether one of some files has a rule, or a line that covers says does the same.
 func (h *history) isWritten(project string, files []string, rule string, covers func(line string) bool) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
-		lines := strings.Split(h.Instructions(project, file), "\n")
+		lines := strings.Split(h.ReadFile(project, file), "\n")
 		return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, rule) || covers(line) })
 	})
 }

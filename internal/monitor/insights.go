@@ -9,5 +9,10 @@ import (
 
 // Insights compares the sessions of a period, in the project or in every project.
 func (m *Monitor) Insights(ctx context.Context, scope insights.Scope) (*survey.Result, error) {
-	return (&survey.Survey{Settings: &m.Settings, Store: &m.Store, Env: m.env, Progress: m.Progress}).Insights(ctx, scope)
+	return m.Survey().Insights(ctx, scope)
+}
+
+// Survey returns a view of all the person's sessions.
+func (m *Monitor) Survey() *survey.Survey {
+	return &survey.Survey{Settings: &m.Settings, Store: &m.Store, Env: m.env, Progress: m.Progress}
 }

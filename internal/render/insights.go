@@ -34,6 +34,7 @@ func (t Text) Insights(r *survey.Result) {
 		t.line("")
 		t.suggestion(i+1, &s)
 	}
+	t.worstSessions(r.WorstSessions)
 	t.line("")
 	if r.Note != "" {
 		t.Hang("", r.Note)
@@ -47,15 +48,14 @@ func (t Text) Insights(r *survey.Result) {
 }
 
 func (t Text) suggestion(rank int, s *insights.Suggestion) {
-	const indent, shown, idLength = "    ", 3, 8
+	const indent, shown = "    ", 3
 	t.Hang(fmt.Sprintf("%2d. ", rank), t.paint(bold, s.Title))
-	var places []string
-	for _, e := range s.Evidence[:min(len(s.Evidence), shown)] {
-		places = append(places, fmt.Sprintf("%.*s:%d", idLength, e.SessionID, e.Line))
-	}
-	t.Hang(indent, t.paint(dim, weightOf(s)+" ("+strings.Join(places, ", ")+")"))
+	t.Hang(indent, t.paint(dim, weightOf(s)))
 	if s.Project != "" {
 		t.Hang(indent, t.paint(dim, "in "+clean(s.Project)))
+	}
+	for _, e := range s.Evidence[:min(len(s.Evidence), shown)] {
+		t.row("%s  %s %s", indent, t.paint(dim, fmt.Sprintf("%-13s", citation(e))), e.Quote)
 	}
 	t.Hang(indent, s.Apply+":")
 	for line := range strings.SplitSeq(s.Change, "\n") {
@@ -64,11 +64,84 @@ func (t Text) suggestion(rank int, s *insights.Suggestion) {
 	}
 }
 
+func citation(e insights.Evidence) string { return fmt.Sprintf("%.8s:%d", e.SessionID, e.Line) }
+
+func (t Text) worstSessions(worst []insights.Troubled) {
+	const shown = 2
+	if len(worst) > 0 {
+		t.line("")
+		t.Heading("Sessions with the most trouble")
+	}
+	for _, s := range worst {
+		t.row("%.8s  %s  %s", s.SessionID, t.paint(dim, troubleOf(s)), s.Prompt)
+		if s.Project != "" {
+			t.row("          %s", t.paint(dim, "in "+clean(s.Project)))
+		}
+		for _, e := range s.Evidence[:min(len(s.Evidence), shown)] {
+			t.row("%8s  %s %s", t.paint(dim, fmt.Sprintf("%8s", fmt.Sprint(":", e.Line))), e.Pattern, t.paint(dim, "after: "+e.Quote))
+		}
+	}
+}
+
+func troubleOf(s insights.Troubled) string {
+	return fmt.Sprintf("%s, %s, %s", s.Started.Format("2 Jan"), plural(s.Episodes(), "episode"), dollars(s.USD))
+}
+
 func weightOf(s *insights.Suggestion) string {
-	if s.USD == nil {
+	var savings []string
+	if s.Minutes >= 1 {
+		savings = append(savings, fmt.Sprintf("about %.0f min", s.Minutes))
+	}
+	if s.USD != nil {
+		savings = append(savings, cost.Dollars(*s.USD))
+	}
+	if len(savings) == 0 {
 		return plural(s.Sessions, "session")
 	}
-	return plural(s.Sessions, "session") + ", " + cost.Dollars(*s.USD) + " to save"
+	return plural(s.Sessions, "session") + ", " + strings.Join(savings, " and ") + " to save"
+}
+
+// Asking says what is about to be sent, and what that may cost.
+func Asking(requests []survey.Request) string {
+	type route struct{ model, via string }
+	var routes []route
+	count, usd, unpriced := map[route]int{}, map[route]float64{}, map[route]bool{}
+	for _, r := range requests {
+		to := route{r.Model, r.Via}
+		if count[to]++; count[to] == 1 {
+			routes = append(routes, to)
+		}
+		if unpriced[to] = r.EstimatedUSD == nil; !unpriced[to] {
+			usd[to] += *r.EstimatedUSD
+		}
+	}
+	var lines []string
+	for _, to := range routes {
+		estimate := "estimated cost " + cost.Dollars(usd[to]) + " at list price"
+		if unpriced[to] {
+			estimate = "estimated cost unknown, as the model has no price"
+		}
+		lines = append(lines, fmt.Sprintf("Sending %s to %s through %s: %s.", plural(count[to], "request"), cmp.Or(to.model, "a model"), to.via, estimate))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func deepNote(d *survey.Deep) string {
+	note := "A habit is a model's reading of your prompts, and its quotes have been checked."
+	if d.Requests+d.Kept+d.Unanswered > 0 {
+		note += " This run made " + plural(d.Requests, "request")
+		if d.USD > 0 {
+			note += " for " + cost.Dollars(d.USD)
+		}
+		if d.Kept > 0 {
+			note += ", and used " + plural(d.Kept, "earlier answer")
+		}
+		note += "."
+	}
+	if d.WrongQuotes > 0 {
+		note += fmt.Sprintf(" Left out: %s that you did not type.", plural(d.WrongQuotes, "quote"))
+	}
+	return note
 }
 
 func scopeOf(r *survey.Result) string {
@@ -141,6 +214,14 @@ func footnotes(r *survey.Result) (notes []string) {
 	}
 	if len(r.Suggestions) > 0 {
 		notes = append(notes, "Evidence is a session's id and a line of its transcript. To go through the suggestions with the agent, use the MCP prompt named retro.")
+	}
+	if len(r.WorstSessions) > 0 {
+		notes = append(notes, "To see one session's trouble in full, run: session-health report ID")
+	}
+	if r.Deep != nil {
+		notes = append(notes, deepNote(r.Deep))
+	} else if r.Totals.Sessions >= insights.LeastSessions {
+		notes = append(notes, "--deep has a model read your prompts for the habits that these rules miss.")
 	}
 	if r.Totals.Sessions > 0 {
 		notes = append(notes, listPriceNote)

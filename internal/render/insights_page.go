@@ -51,6 +51,7 @@ type chartLabel struct {
 func InsightsPage(w io.Writer, r *survey.Result) error {
 	t, err := template.New("insights").Funcs(template.FuncMap{
 		"weight": func(s insights.Suggestion) string { return weightOf(&s) },
+		"trouble": troubleOf,
 		// The odd pieces are those that stood between backticks.
 		"pieces": func(text string) []string { return strings.Split(text, "`") },
 		"odd":    func(i int) bool { return i%2 == 1 },

@@ -2,6 +2,8 @@ package render
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -40,13 +42,19 @@ func truncate(text string, width int) string {
 	return head + "…"
 }
 
+func isUnspaced(word string) bool {
+	first, _ := utf8.DecodeRuneInString(untrusted.StripEscapes(word))
+	return unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana)
+}
+
 // wrap breaks only at blanks, so that a name or a flag can be copied, unless a word is too long.
 func wrap(text string, width int) string {
 	var lines []string
 	for paragraph := range strings.SplitSeq(text, "\n") {
 		line := ""
 		for i, word := range strings.Split(paragraph, " ") {
-			if i > 0 && columns(line+" "+word) > width {
+			// Chinese and Japanese have no blanks, and may be broken anywhere.
+			if i > 0 && columns(line+" "+word) > width && !(isUnspaced(word) && columns(line)+3 <= width) {
 				lines, line = append(lines, line), ""
 			} else if i > 0 {
 				line += " "

@@ -60,7 +60,7 @@ func (b *Builder) foldCheck(c *call, e *event.Event) {
 	}
 	if (state.Delivered || b.closingWords != "") && !slices.Contains(state.Run, c.Check.Name) && checkFailed(c, e) {
 		if b.readClosingWords(); state.Delivered {
-			b.noteSkipped(c.Check.Name, c.Line)
+			b.noteSkipped(c.Check.Name, c.Line, cmp.Or(wholeCheck(c), c.Check.Name))
 		}
 	}
 	if c.Check.Filtered {
@@ -93,7 +93,7 @@ func wholeCheck(c *call) string {
 // foldOwnCommand takes in a command that the person ran through the host.
 func (b *Builder) foldOwnCommand(e *event.Event) {
 	if e.Call != nil && e.Call.Check != nil {
-		b.noteSkipped(e.Call.Check.Name, e.Line)
+		b.noteSkipped(e.Call.Check.Name, e.Line, "!"+e.Call.Check.Name)
 	}
 }
 
@@ -109,9 +109,9 @@ func (b *Builder) foldReport(e *event.Event) {
 		shell.Describe(&c, command)
 	}
 	if c.Check != nil {
-		b.noteSkipped(c.Check.Name, line)
+		b.noteSkipped(c.Check.Name, line, b.promptOf(e).Words)
 	} else if topic := wording.ReportedCheck(text); topic != "" {
-		b.note(Note{Kind: ReportedCheck, Line: line, Key: topic, Text: strings.Join(b.at.Checks.Run, "\n"), Cost: b.at.Reply.Cost})
+		b.note(Note{Kind: ReportedCheck, Line: line, Key: topic, Quote: b.promptOf(e).Words, Text: strings.Join(b.at.Checks.Run, "\n"), Cost: b.at.Reply.Cost})
 	}
 }
 
@@ -129,9 +129,9 @@ func failingCommand(prompt string) string {
 	return ""
 }
 
-func (b *Builder) noteSkipped(name string, line int) {
+func (b *Builder) noteSkipped(name string, line int, quote string) {
 	if state := &b.at.Checks; state.Edited && !slices.Contains(state.Run, name) && quotable(name) != "" {
-		b.note(Note{Kind: SkippedCheck, Line: line, Key: name, Cost: b.at.Reply.Cost})
+		b.note(Note{Kind: SkippedCheck, Line: line, Key: name, Quote: strings.Clone(quote), Cost: b.at.Reply.Cost})
 		remember(&state.Run, name)
 	}
 }

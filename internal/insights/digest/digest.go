@@ -12,9 +12,11 @@ type Digest struct {
 	Turns []Turn
 	Notes []Note
 	Loads []Load
-	// Used holds the names of the tools, skills and commands that were called, and Ran those of
-	// the programs that a command started with and that worked.
+	// Used holds the names of the tools, skills and commands that were called, and Ran the first
+	// words of the commands that worked, in whatever folder.
 	Used, Ran []string
+	// Model is the latest that replied, and ReplyID the provider's id of that reply.
+	Model, ReplyID string
 	// Baseline is the size of the first request.
 	Baseline int
 	// Rent is what one token would have cost, had it been sent with every request so far. So a
@@ -30,7 +32,8 @@ type Turn struct {
 	Key  uint64
 	Line int
 	// At is in Unix seconds.
-	At int64
+	At     int64
+	Prompt Prompt
 	// Copied is set if the host says that the turn came from another session.
 	Copied  bool
 	Replies int
@@ -80,6 +83,7 @@ const (
 	// Trouble is a strong finding of the pattern in Key.
 	Trouble
 	// ColdCache is a cache miss that the person could have seen coming, with the cause in Key.
+	// During is set if a slash command or a skill with a model of its own caused it.
 	ColdCache
 	// LargeOutput is the result of the command in Key, and LargeRead that of reading the file in Key.
 	LargeOutput
@@ -97,6 +101,10 @@ type Note struct {
 	// Fix is the command that worked in place of one that failed, and During the slash command or
 	// skill that the agent was following when it failed.
 	Fix, During string
+	// Quote is the command that failed, or the person's words if they are not the turn's prompt.
+	Quote string
+	// File identifies the file of a LargeRead, as Turn.Edited does.
+	File uint32
 	// InPassing is set for a direction that came with a go-ahead or another order.
 	InPassing bool
 	Tokens    int

@@ -9,6 +9,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/packed"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
@@ -43,6 +44,12 @@ type position struct {
 	Failures                  []failure
 	Checks                    checks
 	Following                 following
+	Models                    models
+	Secrets                   event.Secrets
+	// Asked is set if the agent's latest message ends in a question.
+	Asked bool
+	// Written identifies the names of the latest files that the session changed.
+	Written []uint32
 	// Stopped is set from an API error, such as a usage limit, until the next reply.
 	Stopped bool
 	Reply   reply
@@ -60,7 +67,9 @@ type call struct {
 	Traits               event.Trait
 	Check                event.Check
 	Tool, Label, Command string
-	Files                []uint32
+	// Files identifies the files that it changes, Names their names, and Read the file that it reads.
+	Files, Names []uint32
+	Read         uint32
 	// Below identifies the top subfolder of the session's folder in which a command ran, or is 0.
 	Below uint64
 }
@@ -79,6 +88,7 @@ func (b *Builder) Fold(e *event.Event) {
 		*b = *NewBuilder(b.settings)
 		return
 	}
+	e = b.at.Secrets.Fold(e)
 	if cost.StartsTurn(e) && e.Source != event.SourceQueued {
 		b.startTurn(e)
 	}
@@ -99,6 +109,7 @@ func (b *Builder) Fold(e *event.Event) {
 		}
 	case event.KindText:
 		b.lastWords, b.at.Checks.Claimed = strings.Clone(e.Text[:min(len(e.Text), wording.ProseLimit)]), false
+		b.at.Asked = endsInQuestion(e.Text)
 	case event.KindCall:
 		b.foldCall(e)
 	case event.KindResult:
@@ -127,6 +138,7 @@ func (b *Builder) startTurn(e *event.Event) {
 	}
 	t := b.turn()
 	t.Line, t.At, t.OpensTask = e.Line, 0, e.Kind == event.KindPrompt && wording.OpensTask(e.Text)
+	t.Prompt = b.promptOf(e)
 	b.at.Prompt, b.at.FirstCall = event.Hash(e.Text), 0
 }
 
@@ -140,13 +152,14 @@ func (b *Builder) foldPrompt(e *event.Event) {
 
 func (b *Builder) noteDirections(text string, line int) {
 	for _, said := range wording.Directions(text) {
-		b.note(Note{Kind: Said, Line: line, Text: untrusted.Line(said.Text, wording.DirectionLimit), InPassing: said.InPassing, Cost: b.at.Reply.Cost})
+		words := strings.Clone(untrusted.Line(said.Text, wording.DirectionLimit))
+		b.note(Note{Kind: Said, Line: line, Text: words, Quote: words, InPassing: said.InPassing, Cost: b.at.Reply.Cost})
 	}
 }
 
 func (b *Builder) foldCall(e *event.Event) {
 	c := e.Call
-	b.lastWords, b.at.Checks.Claimed = "", false
+	b.lastWords, b.at.Checks.Claimed, b.at.Asked = "", false, false
 	b.noteUse(c)
 	open := call{ID: event.Hash(e.ID), Line: e.Line, Action: c.Action, Traits: c.Traits, Tool: c.Tool, Label: c.Label, Command: strings.Clone(c.Command)}
 	b.at.FirstCall = cmp.Or(b.at.FirstCall, open.ID)
@@ -161,8 +174,10 @@ func (b *Builder) foldCall(e *event.Event) {
 	}
 	if edits := c.Action == event.ActionEdit || c.Action == event.ActionWrite || c.Traits&event.TraitChange != 0; edits && !c.PlanFile {
 		for _, path := range c.Paths {
-			open.Files = append(open.Files, event.Digest(path))
+			open.Files, open.Names = append(open.Files, event.Digest(path)), append(open.Names, nameOf(path))
 		}
+	} else if len(c.Paths) > 0 {
+		open.Read = event.Digest(c.Paths[0])
 	}
 	if len(b.at.Open) == maxOpen {
 		b.at.Open = slices.Delete(b.at.Open, 0, 1)
@@ -199,6 +214,11 @@ func (b *Builder) noteWork(c *call) {
 	for _, file := range c.Files {
 		if len(t.Edited) < maxFiles && !slices.Contains(t.Edited, file) {
 			t.Edited = append(t.Edited, file)
+		}
+	}
+	for _, name := range c.Names {
+		if !slices.Contains(b.at.Written, name) {
+			b.at.Written = bounded.Push(b.at.Written, name, maxNames)
 		}
 	}
 	if len(c.Files) > 0 {

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -52,10 +53,7 @@ func (b *Builder) foldCommand(c *call, e *event.Event) {
 			return
 		}
 	}
-	program, _, _ := strings.Cut(c.Label, " ")
-	if !strings.Contains(program, "=") {
-		remember(&b.d.Ran, program)
-	}
+	b.noteRun(c.Command)
 	if len(b.at.Failures) == 0 {
 		return
 	}
@@ -67,9 +65,42 @@ func (b *Builder) foldCommand(c *call, e *event.Event) {
 	for _, earlier := range b.at.Failures {
 		if earlier.Age++; !b.settle(&earlier, c, steps) && earlier.Age < fixReach {
 			waiting = append(waiting, earlier)
+		} else if n := &b.d.Notes[earlier.Note]; b.namesOwnFile(n.Fix) || n.Kind == Failed && b.namesOwnFile(c.Label) {
+			n.Fix = ""
 		}
 	}
 	b.at.Failures = waiting
+}
+
+// noteRun remembers how each step of a command starts. Every command comes here, so it is not parsed.
+func (b *Builder) noteRun(command string) {
+	const mostWords = 3
+	line, _, _ := strings.Cut(command, "\n")
+	for step := range strings.SplitSeq(line, "&&") {
+		step = strings.TrimLeft(step, " (")
+		end := 0
+		for words := 0; words < mostWords && end < len(step); words++ {
+			word, _, _ := strings.Cut(step[end:], " ")
+			plain := strings.TrimRight(word, ");")
+			if plain == "" || plain[0] == '-' || strings.ContainsAny(plain, "=|<>$'\"") || words > 0 && strings.ContainsAny(plain, "/.0123456789") {
+				break
+			}
+			if end += len(plain) + 1; plain != word {
+				break
+			}
+		}
+		remember(&b.d.Ran, step[:max(end-1, 0)])
+	}
+}
+
+func nameOf(path string) uint32 { return event.Digest(strs.BaseName(path)) }
+
+// namesOwnFile reports whether a command names a file that this session wrote. What holds for that
+// command holds for one task only.
+func (b *Builder) namesOwnFile(command string) bool {
+	return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		return strings.Contains(word, ".") && slices.Contains(b.at.Written, nameOf(word))
+	})
 }
 
 // maySayFailure searches for the ends of its phrases first, as they start with rarer letters.
@@ -96,9 +127,10 @@ func (b *Builder) noteFailure(c *call, e *event.Event, ends string) (noted bool)
 			n = Note{Kind: Failed, Key: fmt.Sprint(head(step), reason), Text: head(step)}
 		}
 	}
-	if n.Kind == 0 || n.Kind != Glob && n.Text == "" {
+	if n.Kind == 0 || n.Kind != Glob && n.Text == "" || b.namesOwnFile(n.Text) {
 		return false
 	}
+	n.Quote = strings.Clone(cmp.Or(quotable(strings.Join(step.Words, " ")), head(step)))
 	n.Line, n.Cost, n.During = c.Line, b.at.Reply.Cost, b.at.Following.Command
 	if b.note(n) && n.Kind != Glob && n.Fix == "" {
 		pending := failure{len(b.d.Notes) - 1, 0, strings.Clone(quotable(step.Program)), argsOf(step), event.Hash(shell.WithoutFilters(c.Command)), c.Check.Name}

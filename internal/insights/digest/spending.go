@@ -55,7 +55,9 @@ func (b *Builder) foldCost(e *event.Event) {
 	}
 	if len(bill.Replies) > 1 {
 		*last = reply{Turn: len(b.d.Turns) - 1, Aside: r.Aside, Write: last.Write}
-		b.startReply(r)
+		if b.startReply(r); !r.Aside {
+			b.d.ReplyID = strings.Clone(e.Reply)
+		}
 	}
 	paid := &b.d.Turns[last.Turn]
 	paid.Cost += nano(r.USD) - last.Cost
@@ -87,8 +89,13 @@ func (b *Builder) startReply(r *cost.Reply) {
 	// Nobody plans for a short pause, for one in the middle of a turn, or for one that an error forced.
 	isBreak := t.Replies == 1 && !b.at.Stopped && b.bill.Meter.Cache.Miss.Pause >= shortestBreak
 	b.at.Stopped = false
+	command := b.foldModel(b.bill.Meter.Model)
 	if m := r.Miss; m != nil && (m.Cause == cost.CauseModel || m.Cause == cost.CauseIdle && isBreak) {
-		b.note(Note{Kind: ColdCache, Line: m.Line, Key: m.Cause, Tokens: m.Tokens, Cost: nano(*cmp.Or(m.USD, new(0.0)))})
+		n := Note{Kind: ColdCache, Line: m.Line, Key: m.Cause, Tokens: m.Tokens, Cost: nano(*cmp.Or(m.USD, new(0.0)))}
+		if m.Cause == cost.CauseModel {
+			n.During = command
+		}
+		b.note(n)
 	}
 }
 
@@ -101,12 +108,12 @@ func (b *Builder) noteSize(c *call, e *event.Event) {
 	case n.Tokens < largeOutput:
 		return
 	case c.Command == "" && c.Action == event.ActionRead && n.Tokens >= largeRead:
-		n.Kind, n.Key = LargeRead, c.Label
+		n.Kind, n.Key, n.File = LargeRead, c.Label, c.Read
 	case c.Command != "" && c.Action != event.ActionRead && c.Action != event.ActionSearch:
 		n.Kind, n.Key = LargeOutput, quotable(shell.WithoutFilters(c.Label))
 	}
 	if n.Key != "" {
-		n.Cost = b.entering(n.Tokens)
+		n.Cost, n.Quote = b.entering(n.Tokens), strings.Clone(n.Key)
 		b.note(n)
 	}
 }

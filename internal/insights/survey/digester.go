@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"sessionhealth/internal/host"
@@ -23,13 +24,16 @@ const (
 	worthSharing = 64 << 20
 	// spareWorkers keep the cores busy while others wait for the disk.
 	spareWorkers = 2
+	// mostUnpacked is how many compressed transcripts are read at once, as each needs a decoder's memory.
+	mostUnpacked = 2
 )
 
 // digester brings the digests of many transcripts up to date, on every core.
 type digester struct {
 	*Survey
 	// shape is equal for settings that give the same digests.
-	shape string
+	shape     string
+	unpacking chan struct{}
 
 	mu          sync.Mutex
 	transcripts map[string]*digested
@@ -47,8 +51,12 @@ type digested struct {
 
 func (v *Survey) newDigester() *digester {
 	s := v.Settings
-	return &digester{Survey: v, shape: fmt.Sprint(s.Values(), s.Disabled, s.Prices), transcripts: map[string]*digested{}}
+	return &digester{
+		Survey: v, shape: fmt.Sprint(s.Values(), s.Disabled, s.Prices), unpacking: make(chan struct{}, mostUnpacked), transcripts: map[string]*digested{},
+	}
 }
+
+func (v *Survey) finder() source.Finder { return source.Finder{Env: v.Env, Sizes: v.Store.Sizes()} }
 
 // digestAll also reads the transcripts of the entries' subagents.
 func (d *digester) digestAll(ctx context.Context, entries []host.Entry) {
@@ -142,8 +150,12 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 	if found && t.Size == info.Size() && t.Modified == info.ModTime().UnixNano() {
 		return *t, nil
 	}
+	if strings.HasSuffix(path, host.Compressed) {
+		d.unpacking <- struct{}{}
+		defer func() { <-d.unpacking }()
+	}
 	ref := source.Ref{TranscriptPath: path, MayBeNew: info.Size() == 0}
-	err = (source.Finder{Env: d.Env}).Read(&ref, &t.Cursor, func(file *reader.File) (err error) {
+	err = d.finder().Read(&ref, &t.Cursor, func(file *reader.File) (err error) {
 		var builder *digest.Builder
 		if found && t.Fingerprint == file.Fingerprint(t.Cursor.Offset) {
 			builder = digest.Resume(d.Settings, t.Digest, t.Rest)

@@ -1,14 +1,14 @@
 // Package survey reads many transcripts at once for `insights`, and keeps each one's digest so
-// that a later run reads only new bytes. The rules are in package insights.
+// that a later run reads only new bytes. It also takes the requests of `--deep` to a model. The rules
+// are in package insights.
 package survey
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
-	"path"
-	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"sessionhealth/config"
@@ -17,7 +17,6 @@ import (
 	"sessionhealth/internal/insights"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/repo"
-	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/store"
 	"sessionhealth/internal/untrusted"
@@ -45,6 +44,8 @@ type Result struct {
 	Warnings     []string `json:"warnings"`
 	// Older is set if the period has too few sessions and there are earlier ones.
 	Older *Older `json:"older,omitempty"`
+	// Deep is set if a model's answers were taken in.
+	Deep *Deep `json:"deep,omitempty"`
 }
 
 // Older describes the sessions that began before the period.
@@ -60,6 +61,22 @@ func (r *Result) Troubles() []string { return r.Warnings }
 // Insights compares the sessions of a period, in the project or in every project. It reads only
 // the bytes that it has not read before.
 func (v *Survey) Insights(ctx context.Context, scope insights.Scope) (*Result, error) {
+	l, err := v.look(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	return l.result(), nil
+}
+
+// look is the sessions of a period and of the one before, with their digests up to date.
+type look struct {
+	*digester
+	scope    insights.Scope
+	sessions []insights.Session
+	warnings []string
+}
+
+func (v *Survey) look(ctx context.Context, scope insights.Scope) (*look, error) {
 	var entries []host.Entry
 	for entry := range v.entries(scope) {
 		if entry.Modified.Before(scope.Before()) {
@@ -74,35 +91,46 @@ func (v *Survey) Insights(ctx context.Context, scope insights.Scope) (*Result, e
 	}
 	v.Store.Sweep(time.Now())
 
-	scope.Instructions = v.instructions
-	r := &Result{Result: insights.Find(d.sessions(entries), scope), Warnings: []string{}}
-	if !scope.EveryProject {
-		r.Project = untrusted.Path(v.Settings.Dirs.Project, 1000)
+	scope.ReadFile, scope.IsGone = v.fileReader(), isGone
+	l := &look{digester: d, scope: scope, sessions: d.sessions(entries), warnings: []string{}}
+	const named = 3
+	for _, entry := range entries {
+		if err := d.transcripts[entry.Path].err; err != nil && len(l.warnings) < named {
+			cause, _ := problem.Split(err)
+			l.warn(errors.New("skipped: " + cause))
+		}
+	}
+	l.warn(d.cacheFault)
+	return l, nil
+}
+
+func (l *look) warn(err error) {
+	const most = 10
+	if err == nil || len(l.warnings) == most {
+		return
+	}
+	if text := untrusted.Identifier(problem.Inline(err), 400); !slices.Contains(l.warnings, text) {
+		l.warnings = append(l.warnings, text)
+	}
+}
+
+func (l *look) result() *Result {
+	r := &Result{Result: insights.Find(l.sessions, l.scope), Warnings: l.warnings}
+	if !l.scope.EveryProject {
+		r.Project = untrusted.Path(l.Settings.Dirs.Project, 1000)
 	}
 	if r.Totals.Sessions < insights.LeastSessions {
-		r.Older = d.older(scope)
+		r.Older = l.older(l.scope)
 	}
-	for _, t := range d.transcripts {
+	for _, t := range l.transcripts {
 		if r.Transcripts++; t.err == nil {
 			r.SkippedLines += t.Cursor.Skipped
 		} else {
 			r.Skipped++
 		}
 	}
-	const named = 3
-	for _, entry := range entries {
-		if err := d.transcripts[entry.Path].err; err != nil && len(r.Warnings) < named {
-			cause, _ := problem.Split(err)
-			r.warn("skipped: " + cause)
-		}
-	}
-	if d.cacheFault != nil {
-		r.warn(problem.Inline(d.cacheFault))
-	}
-	return r, nil
+	return r
 }
-
-func (r *Result) warn(text string) { r.Warnings = append(r.Warnings, untrusted.Identifier(text, 400)) }
 
 func (v *Survey) entries(scope insights.Scope) iter.Seq[host.Entry] {
 	if scope.EveryProject {
@@ -132,21 +160,6 @@ func (d *digester) older(scope insights.Scope) *Older {
 	return &older
 }
 
-// instructions reads a file that a host.Advisor named. One that cannot be read holds no rule.
-func (v *Survey) instructions(project, file string) string {
-	const largest = 1 << 20
-	folder := cmp.Or(project, v.Settings.Dirs.Project)
-	for _, h := range hosts.All {
-		if advisor, ok := h.(host.Advisor); ok {
-			if inHome, found := strings.CutPrefix(file, path.Dir(advisor.InstructionsFile(true))+"/"); found {
-				folder, file = h.Home(v.Env), inHome
-			}
-		}
-	}
-	text, _, _ := textfile.Read(filepath.Join(folder, file), largest)
-	return string(text)
-}
-
 // sessions lists the transcripts that could be read, with those of their subagents.
 func (d *digester) sessions(entries []host.Entry) (list []insights.Session) {
 	projects := map[string]string{}
@@ -162,7 +175,7 @@ func (d *digester) sessions(entries []host.Entry) (list []insights.Session) {
 		}
 		ref := source.Ref{TranscriptPath: entry.Path}
 		ref.Identify(&t.Cursor)
-		s := insights.Session{ID: ref.ID, Project: projects[cwd], Host: advisor, Digest: &t.Digest}
+		s := insights.Session{ID: ref.ID, Path: entry.Path, Project: projects[cwd], Host: advisor, Digest: &t.Digest}
 		list = append(list, s)
 		for _, path := range t.subagents {
 			if subagent := d.transcripts[path]; subagent.err == nil {

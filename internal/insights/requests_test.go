@@ -1,0 +1,92 @@
+package insights_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sessionhealth/internal/dev/story"
+)
+
+// asks tells one session for each prompt, which comes after some other work.
+func (h *home) asks(question string, prompts ...string) *home {
+	for _, prompt := range prompts {
+		h.keep(h.next().Prompt("Start").Say(question).Prompt(prompt).Say("Right."))
+	}
+	return h
+}
+
+func times(n int, prompts ...string) (list []string) {
+	for i := range n {
+		list = append(list, prompts[i%len(prompts)])
+	}
+	return list
+}
+
+func TestARepeatedRequestInAnyLanguage(t *testing.T) {
+	for change, prompts := range map[string][]string{
+		"Read the review comments and answer each one": {
+			"Read the review comments and answer each one", "please read the review comments, and answer each one.", "Read the review comments and answer each one", "read review comments and answer each",
+		},
+		"Summarise the failing jobs of pipeline (as given) for the team": {
+			"Summarise the failing jobs of pipeline 17 for the team", "Summarise the failing jobs of pipeline 2044 for the team", "Summarise the failing jobs of pipeline 305 for the team",
+			"Summarise the failing jobs of pipeline 9 for the team",
+		},
+		"检查所有评审意见并逐条回复":                  {"检查所有评审意见并逐条回复", "请检查所有评审意见，并逐条回复。", "检查所有评审意见并逐条回复", "检查所有的评审意见并逐条回复"},
+		"レビューの指摘を確認して、必要な修正を行ってください":     times(4, "レビューの指摘を確認して、必要な修正を行ってください", "レビューの指摘を確認して、必要な修正を行ってください。お願いします"),
+		"리뷰 의견을 모두 확인하고 하나씩 답변해줘":        times(4, "리뷰 의견을 모두 확인하고 하나씩 답변해줘"),
+		"Lies alle Kommentare im Review": times(3, "Lies alle Kommentare im Review und beantworte jeden einzeln"),
+	} {
+		onBothHosts(t, func(h *home) {
+			file := map[string]string{"claude": ".claude/commands/", "codex": "/SKILL.md"}[h.host]
+			s := h.asks("Done.", prompts...).want("repeated-request", change, file)
+			if s.Sessions != len(prompts) || s.Minutes == 0 || !strings.Contains(strings.Join(prompts, "\n"), s.Evidence[1].Quote) {
+				h.Error(asJSON(s))
+			}
+		})
+	}
+}
+
+func TestWhatIsNoRepeatedRequest(t *testing.T) {
+	for _, prompt := range []string{
+		"yes", "commit", "ok, commit and push the changes please", "Yes, that sounds right to me, go ahead", "the limit was reset so continue where you left off",
+		"好的，就按照这个方案继续吧", "请帮我提交代码并推送一下", "はい、その方針でお願いします", "変更をコミットしてプッシュしてください", "네 그렇게 계속 진행해 주세요",
+		"Ja, bitte mach genau so weiter", "haz commit de los cambios y push por favor", "shop on main via go took some seconds\n❯ make all\nmake: failed",
+		"Implement the following plan:\nAdd a search box to every page of the shop",
+	} {
+		if list := newHome(t, "claude").asks("Done.", times(9, prompt)...).look().Suggestions; len(list) > 0 {
+			t.Errorf("%q: %s", prompt, asJSON(list))
+		}
+	}
+	// No list has these words, but they only ever answer a question.
+	newHome(t, "claude").asks("Shall I?", times(9, "Kyllä kiitos, tee juuri niin")...).wantNone()
+
+	var tasks []string
+	for thing := range strings.FieldsSeq("coupon discount shipping currency address weight") {
+		tasks = append(tasks, fmt.Sprintf("Add a %s field to the checkout form and the order table", thing))
+	}
+	newHome(t, "claude").asks("Done.", tasks...).wantNone()
+}
+
+func TestARequestThatHasItsCommandIsLeftOut(t *testing.T) {
+	h := newHome(t, "claude").inProject().asks("Done.", times(4, "Translate the changelog into French and German")...)
+	s := h.want("repeated-request", ".claude/commands/translate-changelog.md", "type /translate-changelog")
+	h.write(filepath.Join(h.project, ".claude/commands/translate-changelog.md"), []byte(s.Change))
+	h.wantNone()
+}
+
+func TestALongRequestIsNotSavedInPart(t *testing.T) {
+	long := "Prepare the weekly report. " + strings.Repeat("List every change that customers would notice, with its owner. ", 9)
+	newHome(t, "claude").asks("Done.", times(3, long)...).want("repeated-request", "Ask the agent", "Save my whole prompt at line")
+}
+
+func TestASecretThatComesAgainIsNotQuoted(t *testing.T) {
+	const secret = "plum7Tree4x"
+	h := newHome(t, "claude").repeat(3, func(s *story.Story) {
+		s.Prompt("Start").Say("What is the database password?").Prompt(secret).Say("Thanks.").Prompt("Never log in with " + secret + " on staging.").Say("Noted.")
+	})
+	if got := asJSON(h.want("repeated-instruction", "***")); strings.Contains(got, secret) || strings.Contains(h.caches(), secret) {
+		t.Error(got)
+	}
+}

@@ -1,0 +1,193 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"sessionhealth/config"
+	"sessionhealth/detect"
+	"sessionhealth/internal/insights"
+	"sessionhealth/internal/insights/habits"
+	"sessionhealth/internal/opinion"
+	"sessionhealth/internal/opinion/ask"
+	"sessionhealth/internal/plumbing/problem"
+	"sessionhealth/internal/plumbing/repo"
+	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/reader"
+	"sessionhealth/internal/source"
+	"sessionhealth/internal/store"
+)
+
+// A batch is the sessions of one project that go to one model.
+type batch struct {
+	habits.Project
+	project  string
+	readings []insights.Reading
+	// subject is its host's latest session, and latest the transcript of its own.
+	subject *opinion.Subject
+	latest  string
+	answers []habits.Answer
+}
+
+// gather sorts the sessions that may be sent into batches, and reads their prompts.
+func (p *Plan) gather(ctx context.Context, onlyHost string) error {
+	l := p.look
+	type route struct{ project, host string }
+	batches, subjects, isOff := map[route]*batch{}, map[string]*opinion.Subject{}, l.offSwitch()
+	for _, r := range insights.Readings(l.sessions, l.scope) {
+		t := l.transcripts[r.Path]
+		if onlyHost != "" && t.Cursor.Host != onlyHost {
+			continue
+		}
+		if isOff(r.Project) || isOff(t.Home) || isOff(t.Cursor.Cwd) {
+			p.deep.LeftOut++
+			continue
+		}
+		to := route{l.Settings.Dirs.Project, t.Cursor.Host}
+		if l.scope.EveryProject {
+			to.project = r.Project
+		}
+		if len(l.Settings.SecondOpinion.Command) > 0 {
+			to.host = ""
+		}
+		subjects[to.host] = cmp.Or(subjects[to.host], new(opinion.Subject))
+		if r.Model != "" || subjects[to.host].Host == "" {
+			*subjects[to.host] = opinion.Subject{Host: t.Cursor.Host, Session: ask.Session{Transcript: r.Path, Used: r.Model, ReplyID: r.ReplyID}}
+		}
+		if batches[to] == nil {
+			batches[to] = &batch{project: to.project, subject: subjects[to.host]}
+			p.batches = append(p.batches, batches[to])
+		}
+		batches[to].readings, batches[to].latest = append(batches[to].readings, r), r.Path
+	}
+	if p.deep.LeftOut > 0 {
+		l.warn(fmt.Errorf("no model is shown the %d sessions of a project that turned second_opinion off", p.deep.LeftOut))
+	}
+	return p.read(ctx)
+}
+
+// offSwitch returns a test for a folder whose settings turn the second opinion off.
+func (l *look) offSwitch() func(folder string) bool {
+	off := map[string]bool{"": false}
+	return func(folder string) bool {
+		if _, known := off[folder]; !known {
+			off[folder] = config.LoadFor(folder, l.Env.Getenv, detect.Rules()).SecondOpinion.OffInProject
+		}
+		return off[folder] || !l.scope.EveryProject && l.Settings.SecondOpinion.OffInProject
+	}
+}
+
+// read drops the batches that have too few sessions to show a habit.
+func (p *Plan) read(ctx context.Context) error {
+	l := p.look
+	p.batches = slices.DeleteFunc(p.batches, func(b *batch) bool { return len(b.readings) < insights.LeastSessions })
+	l.done, l.total = 0, 0
+	for _, b := range p.batches {
+		for _, r := range b.readings {
+			l.total += l.transcripts[r.Path].Size
+		}
+	}
+	for _, b := range p.batches {
+		var files []string
+		for _, r := range b.readings {
+			c, err := l.conversation(ctx, &r)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if l.warn(err); err == nil && c.HasPrompts() {
+				b.Conversations, files = append(b.Conversations, c), append(files, r.Host.InstructionsFile(false))
+			}
+			l.report(l.transcripts[r.Path].Size)
+		}
+		slices.Sort(files)
+		l.addInstructions(b, slices.Compact(files))
+	}
+	p.batches = slices.DeleteFunc(p.batches, func(b *batch) bool { return len(b.Conversations) < insights.LeastSessions })
+	return nil
+}
+
+func (l *look) conversation(ctx context.Context, r *insights.Reading) (*habits.Conversation, error) {
+	c, ref, cursor := &habits.Conversation{ID: r.ID}, source.Ref{TranscriptPath: r.Path}, reader.Cursor{}
+	if err := l.finder().Read(&ref, &cursor, func(file *reader.File) error { return file.Follow(ctx, &cursor, c.Fold) }); err != nil {
+		return nil, err
+	}
+	// A finding's own detail may quote a tool's output, so only what its pattern means is sent.
+	patterns := detect.Patterns()
+	for _, f := range r.Findings {
+		if i := slices.IndexFunc(patterns, func(p detect.Pattern) bool { return p.Name == f.Pattern }); i >= 0 {
+			c.Note(f.Line, f.Pattern+": "+patterns[i].Doc)
+		}
+	}
+	for _, o := range store.Answers(l.Store.Opinions(ref.Key()).All()) {
+		if o.Concern >= l.Settings.SecondOpinion.Threshold && o.Say != "" {
+			c.Note(o.Line, "second opinion: "+o.Say)
+		}
+	}
+	c.Finish(r.Owns)
+	return c, nil
+}
+
+// addInstructions reads a project's instructions files, and AGENTS.md if another takes it in.
+func (l *look) addInstructions(b *batch, names []string) {
+	const mostFiles = 4
+	root, err := filepath.EvalSymlinks(b.project)
+	var read []string
+	for i := 0; err == nil && i < len(names) && len(read) < mostFiles; i++ {
+		path, err := filepath.EvalSymlinks(filepath.Join(root, names[i]))
+		if err != nil || slices.Contains(read, path) {
+			continue
+		}
+		if !repo.Within(root, path) {
+			l.warn(problem.New("%s leads outside its project, so no model is shown it", filepath.Join(b.project, names[i])))
+			continue
+		}
+		text, _, err := textfile.Read(path, largestFile)
+		info, statErr := os.Stat(path)
+		if l.warn(cmp.Or(err, statErr)); err != nil || statErr != nil {
+			continue
+		}
+		file := habits.Instructions{Name: names[i], Text: string(text), Modified: info.ModTime()}
+		l.date(&file, path, b.latest)
+		read, b.Instructions = append(read, path), append(b.Instructions, file)
+		for line := range strings.Lines(file.Text) {
+			if name := strings.TrimSpace(line); name == "@AGENTS.md" || name == "@./AGENTS.md" {
+				names = append(names, "AGENTS.md")
+			}
+		}
+	}
+	// A file that is not there yet has no lines, so all that it gets are known to be new.
+	for _, name := range names {
+		if path := filepath.Join(root, name); err == nil && !slices.Contains(read, path) && !textfile.IsLink(path) {
+			l.warn(l.Store.Habits().SetLines(path, b.latest, nil))
+		}
+	}
+}
+
+// date works out which lines have come since an earlier run. Without that, a rule that the person has
+// just added on our advice would be reported as written and still broken.
+func (l *look) date(file *habits.Instructions, path, transcript string) {
+	before, seen := l.Store.Habits().Lines(path)
+	added := map[uint32]int64{}
+	for _, line := range before {
+		added[line.Key] = line.Added
+	}
+	var now []store.SeenLine
+	file.Added = map[uint32]time.Time{}
+	for text := range strings.Lines(file.Text) {
+		key := habits.LineKey(text)
+		at, known := added[key]
+		if seen && !known {
+			at = file.Modified.Unix()
+		}
+		if now = append(now, store.SeenLine{Key: key, Added: at}); at != 0 {
+			file.Added[key] = time.Unix(at, 0)
+		}
+	}
+	l.warn(l.Store.Habits().SetLines(path, transcript, now))
+}
