@@ -31,7 +31,7 @@ func (f *File) MissesBase() bool { return f.missing }
 func (p *past) startsOwnFile(offset int64) bool { return offset > 0 && offset == p.ownStart }
 
 // joinBases puts the files that a transcript continues in front of it.
-func joinBases(lines *jsonl.File, path string) *past {
+func joinBases(lines *jsonl.File, path string, sizes jsonl.Sizes) *past {
 	p := &past{paths: []string{path}}
 	forked := false
 	base, found := baseOf(lines, path)
@@ -40,7 +40,7 @@ func joinBases(lines *jsonl.File, path string) *past {
 			p.missing = true
 			break
 		}
-		before, err := jsonl.Open(base.Path)
+		before, err := jsonl.OpenWith(base.Path, sizes)
 		if err != nil {
 			p.missing = true
 			break

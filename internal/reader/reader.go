@@ -21,12 +21,15 @@ type File struct {
 }
 
 // Open opens a transcript of any host. If it continues other files, they are read as its start.
-func Open(path string) (*File, error) {
-	lines, err := jsonl.Open(path)
+func Open(path string) (*File, error) { return OpenWith(path, nil) }
+
+// OpenWith is Open with a memory of how much compressed files hold, which may be nil.
+func OpenWith(path string, sizes jsonl.Sizes) (*File, error) {
+	lines, err := jsonl.OpenWith(path, sizes)
 	if err != nil {
 		return nil, err
 	}
-	return &File{lines: lines, past: joinBases(lines, path)}, nil
+	return &File{lines: lines, past: joinBases(lines, path, sizes)}, nil
 }
 
 // Close closes the file.

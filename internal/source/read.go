@@ -20,9 +20,9 @@ func (f Finder) Read(ref *Ref, cursor *reader.Cursor, use func(*reader.File) err
 	defer ref.Identify(cursor)
 	shown := func() string { return untrusted.Path(ref.TranscriptPath, 500) }
 	const hint = "give the .jsonl transcript of a %s session; `session-health sessions --all` lists them"
-	file, err := reader.Open(ref.TranscriptPath)
+	file, err := reader.OpenWith(ref.TranscriptPath, f.Sizes)
 	if textfile.Missing(err) && f.findMoved(ref) {
-		file, err = reader.Open(ref.TranscriptPath)
+		file, err = reader.OpenWith(ref.TranscriptPath, f.Sizes)
 	}
 	if textfile.Missing(err) && ref.MayBeNew {
 		return nil
