@@ -22,6 +22,13 @@ function toItems(reply, scripted) {
   return items;
 }
 
+// On a subscription, the interactive client does not start until it knows where its account is served.
+// That must be an HTTPS origin, though the requests still go to openai_base_url.
+const accounts = (host) => ({
+  accounts: [{ id: 'dummy', plan_type: 'pro', structure: 'personal', workspace_backend_origin: `https://${host}`, account_routing_override: 'NO_CONSTRAINT' }],
+  account_ordering: ['dummy'], default_account_id: 'dummy',
+});
+
 // Resolves to { url, beginTurn, close }, as startMock in mock-api.mjs does.
 export async function startResponsesMock(scenario, log) {
   let turn = 0;
@@ -30,6 +37,7 @@ export async function startResponsesMock(scenario, log) {
   const server = createServer(async (req, res) => {
     const chunks = [];
     for await (const chunk of req) chunks.push(chunk);
+    if (req.url.endsWith('/accounts/check')) return res.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(accounts(req.headers.host)));
     if (!req.url.endsWith('/responses')) return res.writeHead(404).end();
     if (req.method !== 'POST') return res.writeHead(426).end(); // no WebSocket
     const raw = Buffer.concat(chunks);

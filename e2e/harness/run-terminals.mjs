@@ -72,6 +72,8 @@ try {
       mocks.push(mock);
       const { flags, variables } = codexLogin(login, join(home, '.codex'), mock.url);
       start(step.in, [...assignments(variables), program, ...flags, ...args]);
+      // Codex draws its prompt at once, and drops what is sent before its footer names the model.
+      await until(step.in, (screen) => /^ +gpt-\S+ .*·/im.test(screen));
     }
     if (step.command) start(step.in, step.command);
     if (step.type) {
