@@ -2,6 +2,7 @@ package opinion
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,8 +16,14 @@ const schema = `{"type":"object","required":["concern"],"properties":{` +
 	`"kind":{"type":"string","enum":["unverified","unfounded","recurring","off-request","stuck"]},` +
 	`"say":{"type":"string"}}}`
 
-// lenientSchema lets a calm answer leave its kind empty, which models do where nothing enforces the form.
-var lenientSchema = strings.Replace(schema, `"enum":[`, `"enum":["","none",`, 1)
+// lenientSchema takes any kind. Where nothing enforces the form, models respell one, or make one up
+// for a turn that is fine.
+var lenientSchema = strings.Replace(schema, `"enum":`, `"examples":`, 1)
+
+var kinds = []string{event.Unverified, event.Unfounded, event.Recurring, event.OffRequest, event.Stuck}
+
+// calm is the concern below which the prompt asks for no kind.
+const calm = 40
 
 // sayBytes leaves an alert room for the rest of its words.
 const sayBytes = 330
@@ -30,7 +37,11 @@ func Read(answer []byte, at Place, known *untrusted.Known) (event.Opinion, error
 	if err := ask.Decode(lenientSchema, answer, &a); err != nil {
 		return event.Opinion{}, err
 	}
-	if a.Kind == "none" {
+	a.Kind = strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(a.Kind)))
+	if !slices.Contains(kinds, a.Kind) {
+		if a.Concern >= calm && a.Kind != "" && a.Kind != "none" {
+			return event.Opinion{}, ask.Nonsense("its kind is none of " + strings.Join(kinds, ", "))
+		}
 		a.Kind = ""
 	}
 	return event.Opinion{Turn: at.Turn, Line: at.Line, Concern: a.Concern, Kind: a.Kind, Say: Harmless(known.Hide(a.Say), sayBytes)}, nil

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,11 +43,17 @@ func (Host) Asker(env host.Env, s ask.Session) (ask.Asker, error) {
 			a.provider[name] = value
 		}
 	}
+	own, inProject := settings.Variables(env.Claude, env.Project, env.Folder)
 	if s.Client.Inside {
+		// The child reads the user's settings, which the session may have been started without.
+		for name, value := range own {
+			if _, inherited := a.provider[name]; !inherited && isOn(value) && (name == baseURL || strings.HasPrefix(name, "CLAUDE_CODE_USE_")) {
+				return nil, problem.New("%w: your settings set %s, and the session runs without it", ask.ErrProvider, untrusted.Line(name, 60)).WithHint(ask.HintCommand)
+			}
+		}
 		return a, nil
 	}
 	// From the person's shell, the provider is the one that a new session would get.
-	own, inProject := settings.Variables(env.Claude, env.Project, env.Folder)
 	for name, value := range inProject {
 		if !choosesProvider(name) {
 			continue
@@ -55,20 +62,49 @@ func (Host) Asker(env host.Env, s ask.Session) (ask.Asker, error) {
 			return nil, otherProvider("the project's settings set " + untrusted.Line(name, 60))
 		}
 	}
-	isOn := func(name string) bool {
-		return a.provider[name] != "" && a.provider[name] != "0" && a.provider[name] != "false"
-	}
-	switch {
-	case s.ReplyID == "":
-	case strings.HasPrefix(s.ReplyID, "msg_bdrk_") != isOn("CLAUDE_CODE_USE_BEDROCK") && !isOn("ANTHROPIC_BASE_URL"):
-		return nil, otherProvider("only one of the session and this shell uses Bedrock")
-	case strings.HasPrefix(s.ReplyID, "msg_vrtx_") != isOn("CLAUDE_CODE_USE_VERTEX") && !isOn("ANTHROPIC_BASE_URL"):
-		return nil, otherProvider("only one of the session and this shell uses Vertex")
-	case !strings.Contains(s.Used, "claude") && !isOn("ANTHROPIC_BASE_URL"):
-		return nil, otherProvider("the session used " + untrusted.Line(s.Used, 60) + ", and ANTHROPIC_BASE_URL is not set")
+	if why := mismatch(&s, a.provider); why != "" {
+		return nil, otherProvider(why)
 	}
 	return a, nil
 }
+
+const baseURL = "ANTHROPIC_BASE_URL"
+
+// mismatch says why some variables cannot be those that a session ran with. A transcript does not
+// name its provider, but its model and the ids of its replies give most away.
+func mismatch(s *ask.Session, variables map[string]string) string {
+	if isOn(variables[baseURL]) {
+		// Another vendor's server is set up along with the names of its models.
+		var models []string
+		for name, value := range variables {
+			if model, _, _ := strings.Cut(strings.ToLower(value), "["); strings.HasSuffix(name, "_MODEL") && model != "" {
+				models = append(models, model)
+			}
+		}
+		used := strings.ToLower(s.Used)
+		serves := func(model string) bool {
+			return strings.Contains(used, model) || strings.Contains(model, used) || isClaude(model) && isClaude(used)
+		}
+		if len(models) > 0 && !slices.ContainsFunc(models, serves) {
+			return "the session used " + untrusted.Line(s.Used, 60) + ", and this shell's " + baseURL + " is set up for " + untrusted.Line(slices.Min(models), 60)
+		}
+		return ""
+	}
+	switch {
+	case s.ReplyID == "":
+	case strings.HasPrefix(s.ReplyID, "msg_bdrk_") != isOn(variables["CLAUDE_CODE_USE_BEDROCK"]):
+		return "only one of the session and this shell uses Bedrock"
+	case strings.HasPrefix(s.ReplyID, "msg_vrtx_") != isOn(variables["CLAUDE_CODE_USE_VERTEX"]):
+		return "only one of the session and this shell uses Vertex"
+	case !isClaude(s.Used):
+		return "the session used " + untrusted.Line(s.Used, 60) + ", and " + baseURL + " is not set"
+	}
+	return ""
+}
+
+func isClaude(model string) bool { return strs.ContainsAny(model, "claude", "opus", "sonnet", "haiku") }
+
+func isOn(value string) bool { return value != "" && value != "0" && value != "false" }
 
 func choosesProvider(name string) bool {
 	return strs.HasAnyPrefix(name, "ANTHROPIC_", "CLAUDE_CODE_USE_")

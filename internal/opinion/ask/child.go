@@ -72,6 +72,10 @@ func (c *Child) Run(ctx context.Context, q Question, input, program string, args
 	if q.Long {
 		limit = LongTimeout
 	}
+	return c.runFor(ctx, limit, input, program, args...)
+}
+
+func (c *Child) runFor(ctx context.Context, limit time.Duration, input, program string, args ...string) (Output, error) {
 	running, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	cmd := exec.CommandContext(running, program, args...)

@@ -13,7 +13,7 @@ import (
 )
 
 // Decode checks a model's answer against a schema, and fills value from it. Models often put a
-// code fence or a sentence around the object, and write null for what they leave out.
+// code fence, a sentence or their reasoning around the object, and write null for what they leave out.
 func Decode[T any](schema string, answer []byte, value *T) error {
 	var s jsonschema.Schema
 	if err := json.Unmarshal([]byte(schema), &s); err != nil {
@@ -23,8 +23,15 @@ func Decode[T any](schema string, answer []byte, value *T) error {
 	if err != nil {
 		return err
 	}
+	if _, rest, thought := bytes.Cut(answer, []byte("</think>")); thought && !json.Valid(answer) {
+		answer = rest
+	}
+	start := bytes.IndexByte(answer, '{')
+	if start < 0 {
+		return Nonsense("it holds no JSON object")
+	}
 	var object any
-	err = json.NewDecoder(bytes.NewReader(answer[max(bytes.IndexByte(answer, '{'), 0):])).Decode(&object)
+	err = json.NewDecoder(bytes.NewReader(answer[start:])).Decode(&object)
 	if dropNulls(object); err == nil {
 		err = resolved.Validate(object)
 	}
@@ -33,9 +40,14 @@ func Decode[T any](schema string, answer []byte, value *T) error {
 		err = json.Unmarshal(answer, value)
 	}
 	if err != nil {
-		return problem.New("%w: %s", ErrNonsense, untrusted.Line(err.Error(), 160)).WithHint("use a larger model, or have second_opinion.command print the JSON answer alone")
+		return Nonsense(err.Error())
 	}
 	return nil
+}
+
+// Nonsense returns ErrNonsense with what is wrong with an answer.
+func Nonsense(why string) error {
+	return problem.New("%w: %s", ErrNonsense, untrusted.Line(why, 160)).WithHint("use a larger model, or have second_opinion.command print the JSON answer alone")
 }
 
 func dropNulls(value any) {
