@@ -48,20 +48,20 @@ func (s Session) CheckpointDue(compacting, subagent bool, now time.Time) (Mark, 
 // NoteBrief returns the mark for giving the agent a brief of that size after a compaction.
 func (s Session) NoteBrief(chars int, now time.Time) Mark {
 	c := &s.State.saved.Context
-	return ledger.NewBrief(c.Epoch, c.Reply, chars, now)
+	return ledger.GivenBrief{Epoch: c.Epoch, Reply: c.Reply, Chars: chars}.Mark(now)
 }
 
 // BriefIsOwed reports whether the transcript shows a recent compaction for which the agent has had no brief.
 func (s Session) BriefIsOwed() bool {
 	c := &s.State.saved.Context
-	last, found := s.Ledger.Last(ledger.Brief)
+	last, found := ledger.Last[ledger.GivenBrief](s.Ledger)
 	const recentTurns = 2 // as in a fork, or a session that was compacted before session-health was installed
 	return c.Compactions > 0 && c.Kept == 0 && len(c.TurnStarts) <= recentTurns && (!found || last.Epoch != c.Epoch)
 }
 
 // NoteLateBrief is NoteBrief for a compaction that the transcript shows, so that its sizes are not stale.
 func (s Session) NoteLateBrief(chars int, now time.Time) Mark {
-	return ledger.NewBrief(s.State.saved.Context.Epoch, 0, chars, now)
+	return ledger.GivenBrief{Epoch: s.State.saved.Context.Epoch, Chars: chars}.Mark(now)
 }
 
 // Position is a place in a conversation, by which an entry that is saved there can be judged later.

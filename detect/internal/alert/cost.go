@@ -15,7 +15,7 @@ import (
 const (
 	CacheMiss  = "cache-miss"
 	ColdResume = "cold-resume"
-	UsageLimit = "usage-limit"
+	UsageLimit = ledger.UsageLimit
 )
 
 func (d *decider) watchCost() {
@@ -56,10 +56,10 @@ func (s Session) LimitsToTell(run Run) (limits []*cost.Limit) {
 	}
 	for _, l := range s.Meter.Limits(run.Now).Above(cost.NearLimit) {
 		// The time of a reset moves by some seconds from one report to the next, so it identifies nothing.
-		stillHolds := func(m *ledger.Mark) bool {
-			return m.Window == l.Minutes && m.Digest == bucketDigest(l) && int64(m.Count) >= run.Now.Unix()/60
+		stillHolds := func(told ledger.ToldLimit) bool {
+			return told.Minutes == l.Minutes && told.Bucket == bucketDigest(l) && int64(told.Resets) >= run.Now.Unix()/60
 		}
-		if !s.told(UsageLimit, stillHolds) {
+		if !ledger.Has(s.Ledger, stillHolds) {
 			limits = append(limits, l)
 		}
 	}
@@ -73,7 +73,6 @@ func bucketDigest(l *cost.Limit) uint32 {
 	return event.Digest(l.Bucket)
 }
 
-// In the mark, Window is the limit's length in minutes, Digest its bucket, and Count its reset in Unix minutes.
 func (d *decider) tellLimits() {
 	for _, l := range d.LimitsToTell(d.run) {
 		recipe := "Ask the agent to call save_checkpoint while it still can."
@@ -84,7 +83,7 @@ func (d *decider) tellLimits() {
 		if l.ResetsAt != nil {
 			resets = *l.ResetsAt
 		}
-		mark := ledger.Mark{Window: l.Minutes, Digest: bucketDigest(l), Count: int(resets.Unix() / 60)}
+		mark := ledger.ToldLimit{Minutes: l.Minutes, Bucket: bucketDigest(l), Resets: int(resets.Unix() / 60)}.Mark()
 		d.tellPerson(Alert{Pattern: UsageLimit, Detail: l.Sentence(d.run.Now), Recipe: recipe}, mark)
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 // The alerts about what a session spends.
 const (
-	Budget        = "budget"
-	CostlyContext = "costly-context"
+	Budget        = ledger.Budget
+	CostlyContext = ledger.CostlyContext
 )
 
 // DecideBudget is Decide for the budget alone.
@@ -38,15 +38,15 @@ func (d *decider) tellBudget() {
 	if !priced && hostUSD != nil {
 		usd, priced = max(usd, *hostUSD), true
 	}
-	mark := ledger.Mark{Digest: event.Digest(fmt.Sprint(budget)), Count: budgetStep(usd / budget)}
-	if mark.Count == 0 && priced || d.told(Budget, func(m *ledger.Mark) bool { return m.Digest == mark.Digest && m.Count >= mark.Count }) {
+	now := ledger.ToldBudget{Budget: event.Digest(fmt.Sprint(budget)), Step: budgetStep(usd / budget)}
+	if now.Step == 0 && priced || ledger.Has(d.Ledger, func(told ledger.ToldBudget) bool { return told.Budget == now.Budget && told.Step >= now.Step }) {
 		return
 	}
-	if mark.Count == 0 {
+	if now.Step == 0 {
 		d.tellPerson(Alert{
 			Pattern: Budget, Detail: fmt.Sprintf("no price is known for %s, so its requests do not count towards budget_usd.", prices.Unpriced(d.Meter.Totals)),
 			Recipe: `Add it under "prices" in the settings.`,
-		}, mark)
+		}, now.Mark())
 		return
 	}
 	subagents := ""
@@ -57,7 +57,7 @@ func (d *decider) tellBudget() {
 		Pattern: Budget,
 		Detail:  fmt.Sprintf("this session has cost %s at list price%s, which is %d%% of its budget of %s.", cost.Dollars(usd), subagents, percent(usd/budget), cost.Dollars(budget)),
 		Recipe:  "Nothing is stopped. `session-health cost` shows what it paid for.",
-	}, mark)
+	}, now.Mark())
 }
 
 // percent rounds down, but not for the noise of binary fractions.
@@ -90,15 +90,14 @@ const (
 	leastGainUSD = 2.0
 )
 
-// tellCostlyContext speaks between turns only, when the person can run /compact. In the mark, Count
-// is what re-reading had cost by then, in cents.
+// tellCostlyContext speaks between turns only, when the person can run /compact.
 func (d *decider) tellCostlyContext() {
-	if d.run.Moment == MidTurn || d.switchedOff(CostlyContext) || d.told(CostlyContext, func(m *ledger.Mark) bool { return m.Epoch == d.Context.Epoch }) {
+	if d.run.Moment == MidTurn || d.switchedOff(CostlyContext) || ledger.Has(d.Ledger, func(told ledger.ToldReread) bool { return told.Epoch == d.Context.Epoch }) {
 		return
 	}
 	prices := cost.Prices(d.Settings.Prices)
 	reread := prices.RereadUSD(d.Meter.Totals)
-	if reread < leastRereadUSD || d.told(CostlyContext, func(m *ledger.Mark) bool { return reread < float64(m.Count)/100+leastRereadUSD }) {
+	if reread < leastRereadUSD || ledger.Has(d.Ledger, func(told ledger.ToldReread) bool { return reread < float64(told.Cents)/100+leastRereadUSD }) {
 		return
 	}
 	o := d.Meter.Outlook(prices, d.run.Now)
@@ -113,5 +112,5 @@ func (d *decider) tellCostlyContext() {
 		Detail: fmt.Sprintf("re-reading the context (%s tokens) is now %d%% of what a turn costs, and has cost %s so far at list price.",
 			strs.Number(o.Context), percent(o.RereadShare), cost.Dollars(reread)),
 		Recipe: fmt.Sprintf("A task has just ended: /compact would save about %s on each turn, and cost about %s once.", cost.Dollars(*o.SavingUSD), cost.Dollars(*o.CompactionUSD)),
-	}, ledger.Mark{Tokens: o.Context, Count: int(100 * reread)})
+	}, ledger.ToldReread{Tokens: o.Context, Cents: int(100 * reread)}.Mark())
 }

@@ -13,12 +13,15 @@ const (
 	Logged     = "logged"
 	Score      = "score"
 	Checkpoint = "checkpoint"
-	Window     = "window"
 	Brief      = "brief"
 	Gate       = "gate"
 	Notice     = "notice"
 	Mute       = "mute"
 	SentBack   = "sent_back"
+
+	window        = "window"
+	compactWindow = "compact-window"
+	size          = "size"
 )
 
 // Mark is an entry of the ledger. It records one thing that was done about a session, and that
@@ -91,13 +94,8 @@ func (l Ledger) Alerts() Ledger { return l.Where(func(m *Mark) bool { return m.K
 // BriefGiven reports whether the agent was given its brief after this reply. A hook knows of a
 // compaction before the transcript shows it.
 func (l Ledger) BriefGiven(epoch, reply uint32) bool {
-	m, found := l.Last(Brief)
-	return found && m.Epoch == epoch && m.Digest == reply
-}
-
-// NewBrief returns the entry that BriefGiven looks for.
-func NewBrief(epoch, reply uint32, chars int, now time.Time) Mark {
-	return Mark{Kind: Brief, Time: now, Epoch: epoch, Digest: reply, Chars: chars}
+	last, found := Last[GivenBrief](l)
+	return found && last.Epoch == epoch && last.Reply == reply
 }
 
 // NewNotice returns the entry for telling the person something, unless they were already told.

@@ -8,13 +8,6 @@ import (
 	"sessionhealth/internal/event"
 )
 
-// The kinds of ledger entry for what only the status line is told. They are stored, so their
-// spelling is fixed.
-const (
-	markCompactWindow = "compact-window"
-	markSize          = "size"
-)
-
 // NoteHost returns the entries that remember what a hook or the status line was told, as far as it is news.
 func (g Gauge) NoteHost(in *event.HookInput, now time.Time) []ledger.Mark {
 	marks := g.NoteWindow(in.Model, in.Window, now)
@@ -25,14 +18,13 @@ func (g Gauge) NoteHost(in *event.HookInput, now time.Time) []ledger.Mark {
 // NoteWindow returns the entry that remembers the window a host gave for a model, if it is news.
 func (g Gauge) NoteWindow(model string, tokens int, now time.Time) []ledger.Mark {
 	c := g.Context
-	if known, found := g.toldWindow(); tokens <= 0 || found && known.Window == tokens && c.Peak <= max(tokens, known.Tokens) {
+	if known, found := g.toldWindow(); tokens <= 0 || found && known.Tokens == tokens && c.Peak <= max(tokens, known.Peak) {
 		return nil
 	}
 	name, _, _ := strings.Cut(model, "[")
-	return []ledger.Mark{{
-		Kind: ledger.Window, Time: now, Name: name, Strong: isVariant(model), Window: tokens,
-		Digest: event.Digest(c.Model), Count: c.Switches, Tokens: c.Peak,
-	}}
+	return []ledger.Mark{ledger.HostWindow{
+		Model: name, Variant: isVariant(model), Tokens: tokens, SeenModel: event.Digest(c.Model), Switches: c.Switches, Peak: c.Peak,
+	}.Mark(now)}
 }
 
 // noteCompactWindow keeps the window that is known or expected if that fits what the status line
@@ -48,7 +40,7 @@ func (g Gauge) noteCompactWindow(in *event.HookInput, now time.Time) []ledger.Ma
 			window = expected
 		}
 	}
-	return []ledger.Mark{{Kind: markCompactWindow, Time: now, Window: window, Digest: g.circumstances()}}
+	return []ledger.Mark{ledger.CompactWindow{Tokens: window, Circumstances: g.circumstances()}.Mark(now)}
 }
 
 func roundest(r event.Range) int {
@@ -69,8 +61,8 @@ func (g Gauge) circumstances() uint32 {
 
 // shownWindow returns the window that the status line last showed the host to compact by.
 func (g Gauge) shownWindow() (int, bool) {
-	m, found := g.Ledger.Last(markCompactWindow)
-	return m.Window, found && m.Digest == g.circumstances() && g.Context.Before <= m.Window
+	shown, found := ledger.Last[ledger.CompactWindow](g.Ledger)
+	return shown.Tokens, found && shown.Circumstances == g.circumstances() && g.Context.Before <= shown.Tokens
 }
 
 // noteSize remembers that the host counts fewer tokens than the transcript's last reply had. That
@@ -81,7 +73,7 @@ func (g Gauge) noteSize(tokens int, now time.Time) []ledger.Mark {
 	if tokens == 0 || tokens == g.Tokens() {
 		return nil
 	}
-	return []ledger.Mark{{Kind: markSize, Time: now, Epoch: c.Epoch, Digest: c.Reply, Tokens: tokens}}
+	return []ledger.Mark{ledger.HostSize{Epoch: c.Epoch, Reply: c.Reply, Tokens: tokens}.Mark(now)}
 }
 
 // Tokens returns the size of the context, or 0 if that is unknown.
@@ -90,8 +82,8 @@ func (g Gauge) Tokens() int {
 	if g.Ledger.BriefGiven(c.Epoch, c.Reply) {
 		return 0
 	}
-	if m, found := g.Ledger.Last(markSize); found && m.Epoch == c.Epoch && m.Digest == c.Reply {
-		return min(m.Tokens, c.Tokens)
+	if size, found := ledger.Last[ledger.HostSize](g.Ledger); found && size.Epoch == c.Epoch && size.Reply == c.Reply {
+		return min(size.Tokens, c.Tokens)
 	}
 	return c.Tokens
 }
@@ -104,6 +96,6 @@ func (g Gauge) RewindPending() bool {
 
 // BriefIsStale reports whether the agent's last brief was made before a rewind could be seen.
 func (g Gauge) BriefIsStale() bool {
-	m, found := g.Ledger.Last(ledger.Brief)
-	return g.Context.RewoundUnseen && found && m.Epoch != g.Context.Epoch
+	last, found := ledger.Last[ledger.GivenBrief](g.Ledger)
+	return g.Context.RewoundUnseen && found && last.Epoch != g.Context.Epoch
 }

@@ -52,8 +52,8 @@ func (g Gauge) size() Window {
 	case c.Window > 0:
 		w.Tokens, w.Source = c.Window, SourceHost
 	case isTold:
-		w.Tokens, w.Source = told.Window, SourceHost
-		outgrown = c.Peak > max(told.Window, told.Tokens) // only by what came after the host spoke
+		w.Tokens, w.Source = told.Tokens, SourceHost
+		outgrown = c.Peak > max(told.Tokens, told.Peak) // only by what came after the host spoke
 	case limits.Declared:
 		w.Tokens, w.Source = limits.Window, SourceHost
 	case limits.Window > 0:
@@ -70,10 +70,10 @@ func (g Gauge) size() Window {
 
 // toldWindow returns the window that a hook or the status line was last given, unless the model
 // has changed since.
-func (g Gauge) toldWindow() (ledger.Mark, bool) {
+func (g Gauge) toldWindow() (ledger.HostWindow, bool) {
 	c := g.Context
-	m, found := g.Ledger.Last(ledger.Window)
-	unchanged := m.Digest == event.Digest(c.Model) && m.Count == c.Switches
-	named := strings.HasPrefix(c.Model, m.Name) && (c.Requested == "" || m.Strong == isVariant(c.Requested))
-	return m, found && (unchanged || named)
+	told, found := ledger.Last[ledger.HostWindow](g.Ledger)
+	unchanged := told.SeenModel == event.Digest(c.Model) && told.Switches == c.Switches
+	named := strings.HasPrefix(c.Model, told.Model) && (c.Requested == "" || told.Variant == isVariant(c.Requested))
+	return told, found && (unchanged || named)
 }
