@@ -48,11 +48,19 @@ linters:
             - { pkg: sessionhealth/internal/shell, desc: "rules live under detect" }
             - { pkg: sessionhealth/internal/wording, desc: "rules live under detect" }
         plumbing-stands-alone:
-          files: ["**/internal/plumbing/**", "**/internal/untrusted/**", "!**/internal/plumbing/jsonl/file.go", "!$test"]
+          files: ["**/internal/plumbing/**", "**/internal/untrusted/**", "!$test"]
           deny:
             - { pkg: sessionhealth/config, desc: "plumbing knows nothing of the product" }
             - { pkg: sessionhealth/detect, desc: "plumbing knows nothing of the product" }
             - { pkg: sessionhealth/internal/event, desc: "plumbing knows nothing of the product" }
+        released-api-is-for-others:
+          files: ["**/internal/**", "**/cmd/**", "**/detect/**", "**/hooks/**", "**/mcpserver/**", "!$test"]
+          deny:
+            - { pkg: sessionhealth/transcript, desc: "use internal/event and internal/reader" }
+        hooks-search-nothing:
+          files: ["**/internal/monitor/*.go", "**/internal/monitor/watch/**", "**/internal/monitor/briefing/**", "!$test"]
+          deny:
+            - { pkg: sessionhealth/internal/recall, desc: "a hook never opens the index" }
         no-network:
           files: ["$all", "!$test"]
           deny:

@@ -43,7 +43,7 @@ type Query = source.Query
 // Ref names a session, and says how it was found.
 type Ref = source.Ref
 
-func (m *Monitor) Sources() source.Finder { return source.Finder{Env: m.env} }
+func (m *Monitor) Sources() source.Finder { return source.Finder{Env: m.env, Sizes: m.Store.Sizes()} }
 
 // PatternNames lists what can be turned on and off.
 func PatternNames() (names []string) {
