@@ -61,7 +61,7 @@ func (r *record) foldResult(s *step, e *event.Event) (isCheck bool) {
 	if check == nil || before != nil && before.Line == check.Line && before.Command == check.Command && before.Outcome == check.Outcome {
 		return false
 	}
-	r.checks.add(check.Command, checkEnding(check.Outcome, check.Failures, check.Filtered))
+	r.checks.add(check.Command, checkEnding(check.Outcome, check.Failures, check.Filtered, check.NoTests))
 	return true
 }
 
@@ -69,7 +69,13 @@ var endings = [...]string{
 	event.OutcomeOK: "exited with 0", event.OutcomeRunning: "was left running", event.OutcomeBlocked: "was not allowed", event.OutcomeError: "failed",
 }
 
-func checkEnding(outcome string, failures int, filtered bool) string {
+func checkEnding(outcome string, failures int, filtered, noTests bool) string {
+	switch {
+	case noTests:
+		return "ran no tests"
+	case outcome == "unknown":
+		outcome = "ended, but its status was hidden and its output does not say how"
+	}
 	if failures > 0 {
 		outcome += ", " + strs.Count(failures, "failure")
 	}
@@ -129,12 +135,14 @@ func (w *writer) facts(r *record, state *detect.State) {
 	case last == nil && v.EditsSinceCheck > 0:
 		w.line("- the session has run no test, build or linter that we know of")
 	case last != nil && r.checks.count == 0:
-		w.line("- last check, in an earlier turn: %s; code edits since: %d", w.run(run{last.Command, last.Outcome}), v.EditsSinceCheck)
+		w.line("- last check, in an earlier turn: %s; code edits since: %d", w.run(run{last.Command, checkEnding(last.Outcome, last.Failures, last.Filtered, last.NoTests)}), v.EditsSinceCheck)
 	case last != nil:
 		w.line("- code edits since the last check: %d", v.EditsSinceCheck)
 	}
 	for _, check := range v.Failing {
-		w.line("- not seen to pass since it failed: `%s`", w.cut(check.Command, 80))
+		if !check.Stale {
+			w.line("- not seen to pass since it failed: `%s`", w.cut(check.Command, 80))
+		}
 	}
 	for _, path := range v.UnlandedEdits {
 		w.line("- the last edit of %s failed", w.cut(strs.BaseName(path), 60))

@@ -111,7 +111,9 @@ func (t Text) StatusLine(s *overview.Summary) {
 		parts = append(parts, left)
 	}
 	parts = append(parts, t.checkNotes(s)...)
-	if len(s.Patterns) > 0 {
+	if s.Opinion != "" {
+		parts = append(parts, t.paint(yellow, "second-opinion: "+truncate(clean(s.Opinion), 120)))
+	} else if len(s.Patterns) > 0 {
 		parts = append(parts, t.paint(yellow, s.Patterns[0]))
 	}
 	if s.USD != nil {

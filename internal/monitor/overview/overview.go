@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"sessionhealth/detect"
@@ -43,6 +44,8 @@ type Summary struct {
 	// Only Glance sets these.
 	Outlook cost.Outlook `json:"-"`
 	Limits  cost.Limits  `json:"-"`
+	// Opinion holds the words of a second opinion that still stands, in quotes.
+	Opinion string `json:"-"`
 }
 
 func summarise(s *monitor.Session) Summary {
@@ -169,5 +172,18 @@ func Glance(ctx context.Context, m *monitor.Monitor, in *event.HookInput) (Summa
 		summary.USD = cost.Prices(m.Settings.Prices).Amount(meter.Totals...)
 	}
 	summary.Outlook, summary.Limits = meter.Outlook(m.Settings.Prices, now), meter.Limits(now)
+	if slices.Contains(summary.Patterns, "second-opinion") {
+		summary.Opinion = standingOpinion(s)
+	}
 	return summary, nil
+}
+
+// standingOpinion matters because an answer that came after Stop has no other way to an idle screen.
+func standingOpinion(s *monitor.Session) (words string) {
+	for _, f := range s.Findings() {
+		if f.Pattern == "second-opinion" && !f.Ended && !f.PersonKnows {
+			_, words, _ = strings.Cut(f.Detail, ": ")
+		}
+	}
+	return words
 }
