@@ -35,6 +35,7 @@ func (i *Installer) Doctor(ctx context.Context) (*files.Report, error) {
 	d.checkRuns(sessions)
 	d.checkTrust()
 	d.checkOpinionWait()
+	d.checkOpinion(sessions)
 	d.checkTranscripts(sessions)
 	d.checkWindow(sessions)
 	d.nameDebugLog()

@@ -68,6 +68,12 @@ func (d *doctor) checkRuns(sessions []overview.Summary) {
 	if len(d.registered) == 0 {
 		return
 	}
+	for _, s := range sessions {
+		isItsHost := func(r files.Registration) bool { return r.Host == s.Host }
+		if setup := setupOf(s.Host); setup != nil && !slices.ContainsFunc(d.registered, isItsHost) {
+			d.Add(files.StatusWarn, files.CheckCoverage, "run "+setup.About().Install, "%s is used in this project, and session-health is not installed for it", setup.About().Title)
+		}
+	}
 	// A session that went on well after the hooks were registered and last ran should have run them.
 	const slack = 10 * time.Minute
 	for _, r := range d.registered {

@@ -111,6 +111,9 @@ func (m *machine) furnish() {
 	m.write("my app/.mcp.json", `{"mcpServers":{"other":{"command":"other"}}}`)
 	m.write("my app/.claude/.gitignore", "scratch/\n")
 	m.write("home/.claude.json", "{\n  \"projects\": {\n    \""+m.path("my app")+"\": {\n      \"mcpServers\": {}\n    }\n  }\n}\n")
+	m.write("home/.copilot/mcp-config.json", `{"mcpServers": {}}`)
+	m.write("home/.copilot/settings.json", "// mine\n{\"statusLine\": {\"command\": \"~/line.sh\"}}\n")
+	m.write("my app/.github/hooks/lint.json", `{"version": 1}`)
 	for _, dir := range []string{"home/.codex/", "my app/.codex/"} {
 		m.write(dir+"config.toml", "# mine\nmodel = \"x\" # why\n\n[mcp_servers.other]\ncommand = \"other\"\n")
 		m.write(dir+"hooks.json", settings)
@@ -124,6 +127,8 @@ func TestInstallThenUninstallLeavesEverythingAsItWas(t *testing.T) {
 		{Host: "claude", Scope: "user", Statusline: true},
 		{Host: "codex", Scope: "user"},
 		{Host: "codex", Scope: "project"},
+		{Host: "copilot", Scope: "user", Beside: true},
+		{Host: "copilot", Scope: "project"},
 	} {
 		for name, prepare := range map[string]func(*machine){
 			"bare": func(*machine) {}, "furnished": (*machine).furnish,

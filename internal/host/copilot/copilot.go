@@ -1,8 +1,9 @@
 // Package copilot is the adapter for GitHub Copilot CLI: its session files, tools, error texts,
 // hooks and limits. It says what each of them means, and judges nothing.
 //
-// It offers no model to ask. The client keeps a custom provider's variables from its hooks, so a
-// child would send to another vendor, and no flag stops a child from running hooks or saving a session.
+// It offers no model to ask, although `copilot -p --available-tools=none` runs with no tools. The
+// client keeps COPILOT_OFFLINE, a custom provider and every token from its hooks, so a child could
+// send a private session to GitHub. A child also runs the person's hooks, and saves a session.
 package copilot
 
 import (

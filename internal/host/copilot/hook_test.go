@@ -87,7 +87,7 @@ func TestAnAlertComesOnceHoweverManyCopiesOfTheHookRun(t *testing.T) {
 	for installed, serving := range map[string]string{"": "PostToolUse0", "project/.github/hooks": "PostToolUse2", ".copilot/hooks": "PostToolUse3"} {
 		h := newHome(t)
 		if installed != "" {
-			h.append(installed+"/session-health.json", []byte("{}"))
+			h.append(installed+"/session-health.json", []byte(`{"command": "session-health hook"}`))
 		}
 		answers := h.play(loop(), "", "plugin/hooks", filepath.Join(h.dir, "project/.github/hooks"), filepath.Join(h.dir, ".copilot/hooks"))
 		if len(answers) != 1 || !strings.HasPrefix(answers[0], serving) || !strings.Contains(answers[0], `{"additionalContext":"[session-health]`) {

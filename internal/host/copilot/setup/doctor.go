@@ -1,7 +1,7 @@
 package setup
 
 import (
-	"os"
+	"bytes"
 	"path/filepath"
 	"slices"
 
@@ -66,7 +66,7 @@ func Serves(dirs config.Dirs, getenv func(string) string) bool {
 		return true
 	}
 	for _, folder := range []string{filepath.Join(Home(dirs, getenv), "hooks"), filepath.Join(project, ".github", "hooks")} {
-		if info, err := os.Stat(filepath.Join(folder, name+".json")); err == nil && info.Size() > 0 {
+		if text, _, _ := textfile.Read(filepath.Join(folder, name+".json"), 1<<20); bytes.Contains(text, []byte(` hook"`)) {
 			return files.SameFile(folder, getenv("COPILOT_HOOK_DIR"))
 		}
 	}
