@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,10 +41,14 @@ func copilot[T turn | screenTurn](w *world, flags []string, turns ...T) session 
 	out, err := os.MkdirTemp(w.root, "run")
 	w.must(err)
 	_, interactive := any(turns[0]).(screenTurn)
-	text, err := json.Marshal(args{"ui": interactive, "args": flags, "turns": turns, "env": args{
+	env := args{
 		"COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "100000",
 		"COPILOT_PKG_CACHE_HOME":             filepath.Join(filepath.Dir(binary), "copilot"), // it unpacks itself only once
-	}})
+	}
+	if home, moved := strings.CutPrefix(w.env[len(w.env)-1], "COPILOT_HOME="); moved {
+		env["COPILOT_HOME"] = home
+	}
+	text, err := json.Marshal(args{"ui": interactive, "args": flags, "turns": turns, "env": env})
 	w.must(err)
 	summary := w.isolated("node", script, client, w.project, w.write(filepath.Join(out, "scenario.json"), string(text)), out, w.home)
 	return session{
@@ -93,10 +99,9 @@ func TestCopilotCallsEveryToolAndGetsItsOwnNumbers(t *testing.T) {
 	w.wantAll(answer.Raw, `"window":100000`, `"window_source":"host"`, `"compact_at":80000`, `"id":"`+s.id+`"`, `"warnings":[]`)
 	w.wantAll(s.messages("main")[1], `41000`)
 
-	for _, command := range []string{"sessions", "recall aubergine"} {
-		w.wantAll(w.run(strings.Fields(command)...), s.id[:8])
-	}
-	for _, command := range []string{"check", "status", "findings", "audit", "cost", "replay", "stats", "should-compact", "reground", "insights", "doctor"} {
+	w.wantAll(w.run("sessions"), s.id[:8])
+	w.wantAll(w.run("recall", "aubergine"), "How full is the context")
+	for _, command := range []string{"check", "status", "findings", "audit", "cost", "stats", "should-compact", "reground", "insights", "doctor"} {
 		w.run(command)
 	}
 	w.wantAll(w.json("insights").Raw, `"sessions": 1`)
@@ -116,8 +121,7 @@ func TestCopilotGetsEachAlertOnceBesideOtherInstalls(t *testing.T) {
 				w.run("install", "--host", host, "--scope", scope)
 			}
 			if name == "all" {
-				w.must(os.MkdirAll(filepath.Join(w.root, "bin"), 0o755))
-				w.must(os.Symlink(binary, filepath.Join(w.root, "bin", "session-health")))
+				w.putOnPath()
 				flags = append([]string{"--plugin-dir", plugin}, flags...)
 			}
 			s := copilot(w, flags, turnOf("Migrate the database.", copilotLoop()...), turnOf("Go on.", say(72_000, "Waiting.")), turnOf("And now?"))
@@ -139,11 +143,10 @@ func TestCopilotShowsAFalseClaimAndTheStatusLineToThePerson(t *testing.T) {
 	w.run("install", "--host", "copilot", "--beside")
 	s := copilot(w, allowAll,
 		screenTurn{Prompt: "Fix the cart.", Replies: w.copilotFalseClaim(), Until: `\[session-health\][^]*21k`},
-		screenTurn{Prompt: "/clear"},
+		screenTurn{Prompt: "/clear", Until: "Started a fresh session[^]*server connected"},
 		screenTurn{Prompt: "Where were we?", Replies: []reply{say(15_000, "No idea.")}, Until: "No idea"})
-	t.Log(s.stream)
 	first, rest, _ := strings.Cut(s.stream, "=== turn 1")
-	w.wantAll(first, "make test", "my own line")
+	w.wantAll(first, "unbacked-claim: the agent says", "my own line", "21k/100k")
 	w.wantAll(rest, `the session that you cleared ("Fix the cart.")`)
 	if n := len(s.messages("main")); n != 3 {
 		t.Errorf("%d requests, want 3: the alert must not cost a turn", n)
@@ -186,11 +189,77 @@ func TestCopilotIsSentBackOnceThoughItRepeatsItsClaim(t *testing.T) {
 		t.Fatalf("%d requests, want 3", len(requests))
 	}
 	w.wantCount(s.last(), "[session-health]", 1)
-	w.wantAll(w.json("status").Raw, `"prompts": 1`)
+	w.wantAll(w.json("sessions").Raw, `"prompts": 1,`)
 
 	s = copilot(w, allowAll, screenTurn{Prompt: "Fix the cart.", Replies: replies, Until: `All tests pass[^]*\[session-health\][^]*All tests pass`})
-	t.Log(s.stream)
+	w.wantCount(s.stream, "Sent back for one more turn", 1)
 	if requests := s.messages("main"); len(requests) != 3 {
 		t.Errorf("%d requests of the interactive client, want 3", len(requests))
 	}
+}
+
+func TestCopilotGetsASecondOpinionThroughTheCommand(t *testing.T) {
+	w := copilotWorld(t)
+	w.run("install", "--host", "copilot", "--second-opinion")
+	w.wantAll(w.run("doctor"), "second_opinion.command")
+	asked := filepath.Join(w.root, "asked")
+	command, err := json.Marshal([]string{"sh", "-c",
+		`cat >> "$0"; sleep 4; echo '{"concern": 85, "kind": "unverified", "say": "The new page was never opened."}'`, asked})
+	w.must(err)
+	w.write(w.config("session-health.json"), `{"second_opinion": {"enabled": true, "command": `+string(command)+`}}`)
+	work := []reply{call(20_000, "create", args{"path": w.path("cart.html"), "file_text": "<p>"}), say(21_000, "The cart page works now.")}
+	s := copilot(w, allowAll,
+		screenTurn{Prompt: "Add a cart page.", Replies: work, Until: "never opened"},
+		screenTurn{Prompt: "Thanks.", Replies: []reply{say(22_000, "You are welcome.")}, Until: "welcome"})
+	_, lastScreen, _ := strings.Cut(s.stream, "=== turn 1")
+	w.wantCount(lastScreen, "never opened", 1)
+	if n := len(s.messages("main")); n != 3 {
+		t.Errorf("%d requests, want 3", n)
+	}
+	w.wantCount(s.last(), "The new page was never opened", 1)
+	w.wantAll(w.read(asked), "Add a cart page.", "The cart page works now.")
+}
+
+func TestCopilotForgetsWhatWasRewoundAndAForkPaysOnlyForItself(t *testing.T) {
+	w := copilotWorld(t)
+	w.run("install", "--host", "copilot")
+	s := copilot(w, allowAll,
+		screenTurn{Prompt: "Add rate limiting. " + constraint, Replies: []reply{say(20_000, "First reply.")}, Until: "First reply"},
+		screenTurn{Prompt: "Never use Redis.", Replies: []reply{say(30_000, "Second reply.")}, Until: "Second reply"},
+		screenTurn{Prompt: "/rewind", Until: "(?:Rewind|rewind)[^]*Redis"},
+		screenTurn{Keys: []string{"Enter", "Enter"}, Until: "Rewound"},
+		screenTurn{Keys: []string{"C-u"}},
+		screenTurn{Prompt: "/fork", Until: "Forked"},
+		screenTurn{Prompt: "Go on.", Replies: []reply{call(25_000, "session-health-reground", args{}), say(25_000, "Third reply.")}, Until: "Third reply"})
+	w.wantAll(s.last(), "CONSTRAINT: "+constraint)
+	w.wantCount(s.last(), "Redis", 0)
+	// At $3 a million tokens, the first session keeps its first request, and the fork has its own two.
+	var costs []string
+	for _, id := range w.json("sessions").Get("sessions.#.session.id").Array() {
+		costs = append(costs, fmt.Sprintf("%.2f", w.json("cost", id.Str).Get("usd").Float()))
+	}
+	slices.Sort(costs)
+	w.wantAll(fmt.Sprint(costs), "[0.06 0.15]")
+}
+
+func TestCopilotWorksFromAnotherHome(t *testing.T) {
+	w := copilotWorld(t)
+	w.env = append(w.env, "COPILOT_HOME="+filepath.Join(w.root, "elsewhere"))
+	w.run("install", "--host", "copilot")
+	replies := append([]reply{call(30_000, "session-health-context_pressure", args{})}, copilotLoop()...)
+	s := copilot(w, allowAll, turnOf("Migrate the database.", replies...))
+	w.wantAll(s.last(), `\"tokens\":30000`, "[session-health]")
+}
+
+func TestThePluginAloneReachesCopilot(t *testing.T) {
+	w := copilotWorld(t)
+	plugin, _ := filepath.Abs("../plugin")
+	w.putOnPath()
+	s := copilot(w, []string{"--allow-all-tools", "--plugin-dir", plugin}, turnOf("Migrate the database.", say(72_000, "Later.")), turnOf("Go on."))
+	w.wantCount(s.last(), "CONTEXT ", 1)
+}
+
+func (w *world) putOnPath() {
+	w.must(os.MkdirAll(filepath.Join(w.root, "bin"), 0o755))
+	w.must(os.Symlink(binary, filepath.Join(w.root, "bin", "session-health")))
 }

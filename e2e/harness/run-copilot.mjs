@@ -95,9 +95,9 @@ async function runUI() {
     appendFileSync(join(out, 'stream.jsonl'), `=== turn ${finished}\n${await screen()}`);
     if (ok) finished++;
   }
-  if (ok) await type('/exit');
-  else console.error(`gave up at this screen:\n${await screen()}`);
-  for (let i = 0; ok && i < 100 && await screen() !== null; i++) await sleep(150);
+  if (!ok) console.error(`gave up at this screen:\n${await screen()}`);
+  // After a fork, /exit closes only the session in front.
+  for (let i = 0; ok && i < 200 && await screen() !== null; i++) await (i % 20 ? sleep(150) : type('/exit'));
   const stuck = await screen() !== null;
   await tmux('kill-server');
   return ok && !stuck ? 0 : 'timeout';
