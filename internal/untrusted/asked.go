@@ -24,7 +24,7 @@ const (
 
 // AskIn reads the end of a message, where a question stands if there is one.
 func AskIn(message string) (ask Ask) {
-	const end = 600
+	const end = 2000
 	rest := strings.ToLower(message[max(len(message)-end, 0):])
 	for rest != "" {
 		size := len(rest)
@@ -52,7 +52,8 @@ func askInSentence(sentence string) Ask {
 	has := func(any ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(any, word) })
 	}
-	wantsValue := has("enter", "provide", "paste", "give", "tell", "send", "share", "type", "need") || isQuestion && has("what", "which")
+	wantsValue := has("enter", "provide", "paste", "give", "tell", "send", "share", "type", "need") ||
+		isQuestion && (len(words) == 1 || has("what", "which") || has("can", "may", "could") && has("have", "get"))
 	for i, word := range words {
 		isSecret := word == "pin" || word != "pass" && word != "auth" && suspectWord([]byte(word), words[max(i-1, 0)]) >= issuedKey
 		switch {
@@ -84,20 +85,36 @@ func endsNoun(next string) bool {
 
 // LearnAnswer takes in what the person replied to a message that may have asked for a secret.
 func (k *Known) LearnAnswer(ask Ask, answer string) {
-	const longestAnswer = 400
-	if ask == notAsked || len(answer) > longestAnswer {
+	if ask == notAsked {
 		return
 	}
+	// The secret often comes first, and what to do with it after.
+	const longestOpening, longestAnswer = 80, 400
+	if opening := firstSentence(answer); opening != answer && len(opening) <= longestOpening {
+		k.learnAnswer(ask, opening)
+	}
+	if len(answer) <= longestAnswer {
+		k.learnAnswer(ask, answer)
+	}
+}
+
+func firstSentence(text string) string {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
+	text, _, _ = strings.Cut(text, ". ")
+	return text
+}
+
+func (k *Known) learnAnswer(ask Ask, answer string) {
 	// The words of a script with no blanks stand right against the secret.
 	words := strings.FieldsFunc(answer, func(r rune) bool { return unicode.IsSpace(r) || r >= 0x2e80 })
 	for i, word := range words {
 		bare := strings.Trim(strings.TrimRight(word, ".,;"), "\"'`")
 		s := scanner{text: bare}
-		isAlone := len(words) == 1 || i == len(words)-1 && introduces(words[i-1]) && len(words) <= 3
+		isAlone := len(words) == 1 || i == len(words)-1 && introduces(words[i-1]) && (len(words) <= 3 || suspect(words[i-2]) == password)
 		switch {
 		case utf8.RuneCountInString(bare) < headSize || isPlaceholder(bare) || isPath(bare) || isReply(bare) || isFileName(bare):
 		case isEnvName(bare) && strings.Contains(bare, "_") && all(bare, isWordByte):
-		case len(words) > 3 && all(bare, func(c byte) bool { return isLower(c) || c == '-' }): // a name in a sentence
+		case len(words) > 3 && !isAlone && all(bare, func(c byte) bool { return isLower(c) || c == '-' }): // a name in a sentence
 		case isMadeUp(bare), len(bare) >= shortestRandom && looksRandom(bare),
 			ask >= askedFor && isAlone && (all(bare, isDigit) || !s.isOrdinary(span{0, len(bare)})):
 			k.add(bare, false)
@@ -111,14 +128,15 @@ func (k *Known) LearnAnswer(ask Ask, answer string) {
 }
 
 func introduces(word string) bool {
-	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its"}, strings.ToLower(word))
+	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its", "use"}, strings.ToLower(word))
 }
 
 // isReply knows the words with which a person puts a question off.
 func isReply(word string) bool {
 	switch strings.ToLower(strings.TrimRight(word, "!?.,")) {
 	case "i", "it", "the", "no", "not", "okay", "sure", "yeah", "nope", "done", "skip", "stop", "wait", "later", "cancel", "continue", "proceed",
-		"retry", "same", "blank", "nothing", "dunno", "what", "thanks", "nevermind", "unchanged", "generate", "random", "whatever", "there":
+		"retry", "same", "blank", "nothing", "dunno", "what", "thanks", "nevermind", "unchanged", "generate", "random", "whatever", "there",
+		"sorry", "hmm", "oops", "right", "good", "great", "fine":
 		return true
 	}
 	return false

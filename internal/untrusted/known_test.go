@@ -14,6 +14,10 @@ func TestSecretsThatAProgramReadsAreMasked(t *testing.T) {
 		"echo %|sudo -S apt-get update",
 		`ssh box "echo '%' | sudo -u app -kS make"`,
 		"echo app:% | sudo chpasswd",
+		"echo '%' \\\n  | docker login --password-stdin",
+		"yes % | sudo -S make",
+		"- name: DB_PASSWORD\n  value: >-\n    %",
+		"DB_PASSWORD: |\n  %\nPORT: 5432",
 		"sudo -S make install <<< '%'",
 		"docker login -u me --password-stdin <<< %",
 		"docker login --password-stdin <<'EOF'\n%\nEOF",
@@ -38,7 +42,7 @@ func TestSecretsThatAProgramReadsAreMasked(t *testing.T) {
 
 func TestTheirLookAlikesStay(t *testing.T) {
 	for _, text := range []string{
-		`echo "$TOKEN" | docker login --password-stdin`, "echo ${{ secrets.PAT }} | gh auth login --with-token", "cat key | sudo -S true",
+		`echo "$TOKEN" | docker login --password-stdin`, "echo ${{ secrets.PAT }} | gh auth login --with-token", "cat key | sudo -S true", "yes | sudo -S apt-get upgrade",
 		"echo deb-line | sudo tee -a list", "echo words | sudo sort -S 1G", "echo done; sudo -S true", "sudo tee file <<EOF\nwords\nEOF",
 		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:", "- name: DB_PASSWORD\n- name: HOST\n  value: example",
 		"- name: PASSWORD_MIN_LENGTH\n  value: twelve", "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}",
@@ -84,6 +88,12 @@ func TestTheAnswerToAQuestionForASecret(t *testing.T) {
 		{"Please enter the sudo password:", "`Xk9#mQ2v!`", "`***`"},
 		{"I need the admin password to go on.", "use Tr0ub4dor, and hurry", "use ***, and hurry"},
 		{"Do you have the API key?", "yes: k3y-9f8e7d", "yes: ***"},
+		{"What is the database password?", "The password is swordfish", "The password is ***"},
+		{"Can I have the database password?", "use swordfish", "use ***"},
+		{"Password?", "swordfish\n\nThen migrate.", "***\n\nThen migrate."},
+		{"What is the password? Then I will:\n" + strings.Repeat("- run one more step of the migration\n", 20), "swordfish", "***"},
+		{"What is the password?", "It's hunter2. " + strings.Repeat("Go on. ", 80), "It's ***. " + strings.Repeat("Go on. ", 80)},
+		{"What is the password?", "Sorry. It is in the vault.", ""},
 		{"What is the PIN?", "4821", "***"},
 		{"What is the key's passphrase?", "correct horse battery staple", "***"},
 		{"Wie lautet das Passwort?", "Sommer2024!", "***"},

@@ -6,12 +6,16 @@ import (
 	"sessionhealth/internal/plumbing/strs"
 )
 
-// piped finds what echo or printf hands to a program that reads a secret from its input. It is
+// piped finds what echo, printf or yes hands to a program that reads a secret from its input. It is
 // given the position after the word.
 func (s *scanner) piped(at int) span {
 	var last span
 	for limit := at + judgedBytes; at < limit; {
 		at = skipWhile(s.text, at, isBlank)
+		if strs.HasAnyPrefix(s.ahead(at, 2), "\\\n", "\\ ") { // a continued line, which Line has joined by now
+			at += 2
+			continue
+		}
 		if s.at(at) == '|' {
 			break
 		}

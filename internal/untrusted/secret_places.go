@@ -24,7 +24,7 @@ func (s *scanner) announced(start, end int) span {
 	}
 	var buf [longestWord]byte
 	switch string(lowerInto(&buf, word)) {
-	case "echo", "printf":
+	case "echo", "printf", "yes":
 		return s.piped(end)
 	case "sudo", "chpasswd":
 		return s.redirected(start)

@@ -115,6 +115,7 @@ func endsValue(rest string) bool {
 
 // secretValue returns the value at a position, unless it reads as a word, as code or as a placeholder.
 func (s *scanner) secretValue(at int, name string, level suspicion, how link) span {
+	at = s.pastBlockHeader(at)
 	sp, quoted := valueIn(s.ahead(at, judgedBytes))
 	value := s.text[at+sp.start : at+sp.end]
 	if isPlaceholder(value) || !quoted && isCode(value) {
@@ -132,6 +133,18 @@ func (s *scanner) secretValue(at int, name string, level suspicion, how link) sp
 	sp, _ = valueIn(s.text[at:])
 	s.issued = level != password
 	return span{at + sp.start, at + sp.end}
+}
+
+// pastBlockHeader steps over the mark with which YAML puts a value on the next line, if there is one.
+func (s *scanner) pastBlockHeader(at int) int {
+	if c := s.at(at); c != '>' && c != '|' || s.at(at-2) != ':' {
+		return at
+	}
+	end := at + 1 + skipWhile(s.ahead(at+1, 1), 0, func(c byte) bool { return c == '-' })
+	if value := skipWhile(s.text, end, func(c byte) bool { return c <= ' ' }); value > end {
+		return value
+	}
+	return at
 }
 
 func (s *scanner) endsLine(i int) bool { return s.at(i) == '\n' || i == len(s.text) }
