@@ -48,7 +48,7 @@ func insightsCommand() *cobra.Command {
 		case deep.ask:
 			result, err = askForHabits(cmd, scope)
 		default:
-			result, err = surveying(cmd, func(r request) (*survey.Result, error) { return r.Insights(r.ctx, scope) })
+			result, err = surveying(cmd, func(r request) (*survey.Result, error) { return r.survey().Insights(r.ctx, scope) })
 		}
 		if result == nil {
 			return err
@@ -74,6 +74,10 @@ func showInsights(result *survey.Result, output string, asJSON bool) error {
 		fmt.Println("Wrote", output)
 	}
 	return nil
+}
+
+func (r request) survey() *survey.Survey {
+	return &survey.Survey{Settings: &r.Settings, Store: &r.Store, Env: r.Env(), Progress: r.Progress}
 }
 
 // surveying is run for work that reads many transcripts.

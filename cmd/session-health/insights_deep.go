@@ -45,7 +45,7 @@ func (f *deepFlags) check(output string) error {
 }
 
 func (f *deepFlags) printRequests(cmd *cobra.Command, scope insights.Scope) error {
-	plan, err := surveying(cmd, func(r request) (*survey.Plan, error) { return r.Survey().Plan(r.ctx, scope, f.reader) })
+	plan, err := surveying(cmd, func(r request) (*survey.Plan, error) { return r.survey().Plan(r.ctx, scope, f.reader) })
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (f *deepFlags) takeAnswers(cmd *cobra.Command, scope insights.Scope) (*surv
 		return nil, err
 	}
 	return surveying(cmd, func(r request) (*survey.Result, error) {
-		plan, err := r.Survey().Plan(r.ctx, scope, "")
+		plan, err := r.survey().Plan(r.ctx, scope, "")
 		if err != nil {
 			return nil, err
 		}
@@ -105,7 +105,7 @@ func readHabits(path string) (answers []habits.Answer, err error) {
 
 // askForHabits may return both a result and an error.
 func askForHabits(cmd *cobra.Command, scope insights.Scope) (*survey.Result, error) {
-	plan, err := surveying(cmd, func(r request) (*survey.Plan, error) { return r.Survey().Plan(r.ctx, scope, "") })
+	plan, err := surveying(cmd, func(r request) (*survey.Plan, error) { return r.survey().Plan(r.ctx, scope, "") })
 	if err != nil {
 		return nil, err
 	}

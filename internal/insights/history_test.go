@@ -105,13 +105,14 @@ func (h *home) repeat(sessions int, tell func(*story.Story)) *home {
 
 func (h *home) since(since time.Time) *survey.Result { return h.between(since, start.Add(20*day)) }
 
-func (h *home) monitor() *monitor.Monitor {
-	return monitor.New(h.dir, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
+func (h *home) survey() *survey.Survey {
+	m := monitor.New(h.dir, func(name string) string { return map[string]string{"HOME": h.dir, "USERPROFILE": h.dir}[name] })
+	return &survey.Survey{Settings: &m.Settings, Store: &m.Store, Env: m.Env()}
 }
 
 func (h *home) between(since, until time.Time) *survey.Result {
 	h.Helper()
-	r, err := h.monitor().Insights(h.Context(), insights.Scope{Since: since, Until: until, EveryProject: true})
+	r, err := h.survey().Insights(h.Context(), insights.Scope{Since: since, Until: until, EveryProject: true})
 	h.must(err)
 	return r
 }
