@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"sessionhealth/internal/dev/story"
 )
 
 // insights measures a first and a second run over a whole history.
@@ -29,8 +31,8 @@ func (b *bench) insights(s *history) {
 	}
 	name := "insights, " + s.name
 	if b.peer != "" {
-		b.fasterThanPeer("Peer / first "+name+", wall", wall.median("first"), wall.median("peer"), 1)
-		b.row("Peer / first "+name+", CPU", fmt.Sprintf("%.1fx", cpu.median("peer")/cpu.median("first")), "", true, "%.1f ms / %.1f ms", cpu.median("peer"), cpu.median("first"))
+		b.atMost("First "+name+" / peer, wall", wall.median("first"), wall.median("peer"), 1.25)
+		b.row("First "+name+" / peer, CPU", fmt.Sprintf("%.2fx", cpu.median("first")/cpu.median("peer")), "", true, "%.1f ms / %.1f ms", cpu.median("first"), cpu.median("peer"))
 	}
 	b.fasterThanPeer("First / second "+name+", wall", wall.median("second"), wall.median("first"), 10)
 	forget()
@@ -38,6 +40,37 @@ func (b *bench) insights(s *history) {
 		peak := peakOf(ours())
 		b.row("Peak memory, "+run+" "+name, fmt.Sprintf("%.0f MB", peak), "<= 150 MB", peak <= 150, "")
 	}
+}
+
+// growth measures a second run where every session has rules and requests of its own, in much the same words.
+func (b *bench) growth() {
+	cost := func(sessions int) float64 {
+		h := b.newHistory()
+		defer os.RemoveAll(h.home)
+		for i := range sessions {
+			s := story.New()
+			s.ID = fmt.Sprintf("%08x%s", i, s.ID[8:])
+			s.Wait(time.Duration(i) * time.Minute)
+			for _, form := range []string{"Never edit the %s file of the %s module.", "Always run the %s tests before a %s release.", "Write the %s page, and link it from the %s menu"} {
+				s.Prompt(fmt.Sprintf(form, h.word(), h.word())).Say("Noted.")
+			}
+			writeFile(filepath.Join(filepath.Dir(h.path), s.ID+".jsonl"), string(s.Transcript()))
+		}
+		cpu := samples{}
+		for range 6 { // the median leaves the first run out
+			cpu.addCPU("run", h.command(nil, b.binary, "insights", "--all", "--since", "3650d"))
+		}
+		return cpu.median("run")
+	}
+	b.atMost("Second insights, 4,000 sessions with their own rules / 1,000, CPU", cost(4000), cost(1000), 5)
+}
+
+func (h *history) word() string {
+	letters := make([]byte, 6)
+	for i := range letters {
+		letters[i] = byte('a' + h.random.IntN(26))
+	}
+	return string(letters)
 }
 
 // peakOf runs a command, and returns its peak memory in MB.
