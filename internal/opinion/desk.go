@@ -27,7 +27,7 @@ const firstPause, longestPause = 2 * time.Minute, time.Hour
 var (
 	ErrDailyCap  = errors.New("the daily cap is reached")
 	ErrNearLimit = errors.New("90% of a usage limit is used")
-	errNoAsker   = errors.New("the client cannot be asked a question with no tools")
+	errNoAsker   = errors.New("the client keeps its provider and key from hooks, so it cannot be asked")
 )
 
 // Desk is where every question to a model goes. It chooses the way to the model, keeps within the

@@ -70,6 +70,8 @@ func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
 	if len(paths) > 0 {
 		b.insights(b.copiedHistory(paths, largest))
 	}
+	b.growth()
+	b.compressed(min(largest, 240))
 	if onlyInsights {
 		return b.table.Flush()
 	}
