@@ -2,6 +2,7 @@ package install
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -117,4 +118,12 @@ func TestDoctorNamesWhatCopilotLacks(t *testing.T) {
 	m.wantIn(m.finding("trust"), "only in a folder that you trust")
 	m.write("home/.copilot/config.json", "// managed\n"+`{"trustedFolders": ["`+m.root+`"]}`)
 	m.want(m.finding("trust")+m.finding(files.CheckCoverage), "")
+}
+
+func TestInstallSaysHowToTypeItsCommandsAndHowToTurnTheSecondOpinionOff(t *testing.T) {
+	m := newMachine(t)
+	r, err := m.installer().Install(Options{Host: "codex", Scope: files.ScopeProject, SecondOpinion: new(true)})
+	m.must(err)
+	m.wantIn(strings.Join(r.Outcomes[0].Steps, "\n"), "Add "+filepath.Dir(m.executable)+" to your PATH")
+	m.wantIn(strings.Join(r.Notes, "\n"), "`session-health install --host codex --scope project --second-opinion=false`")
 }

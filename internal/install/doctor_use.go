@@ -128,7 +128,7 @@ func (d *doctor) checkTranscripts(sessions []overview.Summary) {
 		}
 	}
 	if len(sessions) == 0 {
-		d.Add(files.StatusWarn, check, "start a session here; if you have, check "+eachHost(" and ", func(a files.About) string { return a.HomeVariable }), "none found for %s", d.Settings.Dirs.Project)
+		d.Add(files.StatusWarn, check, "start a session here; if you have, check "+eachHost(", ", func(a files.About) string { return a.HomeVariable }), "none found for %s", d.Settings.Dirs.Project)
 	}
 	d.Otherwise(check, "the latest %d read well", len(sessions))
 }

@@ -80,6 +80,9 @@ func (i *Installer) planInstall(t target, j *files.Job) {
 		return
 	}
 	t.Install(j)
+	if _, found := j.LookPath(files.Name); !found { // as after `npx` or `go run`; alerts name commands to type
+		j.Next("Add " + filepath.Dir(j.Program(false)) + " to your PATH, so that you can type session-health's commands.")
+	}
 	if j.Scope != files.ScopeUser {
 		i.ignoreOurFiles(j)
 	}

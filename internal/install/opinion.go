@@ -106,7 +106,12 @@ func (i *Installer) opinionNotes(o Options, wasOffered bool, hosts []files.Setup
 	if i.Settings.SecondOpinion.OffInProject {
 		notes = append(notes, "This project's settings turn the second opinion off here.")
 	}
-	return append(notes, "To turn the second opinion off, run `session-health install --second-opinion=false`.")
+	// With other flags, the command would also install in another place.
+	same := "--host " + cmp.Or(o.Host, HostNames()[0])
+	if o.Scope != "" {
+		same += " --scope " + o.Scope
+	}
+	return append(notes, "To turn the second opinion off, run `session-health install "+same+" --second-opinion=false`.")
 }
 
 // checkOpinionWait finds a host that cannot be asked, and a Stop hook that would be ended before the answer comes.

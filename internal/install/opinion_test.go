@@ -108,7 +108,7 @@ func TestCodexIsToldOfTrustOnlyWhenAHookHasChanged(t *testing.T) {
 	m, o := newMachine(t), Options{Host: "codex"}
 	m.wantIn(strings.Join(m.install(o).Steps, ""), "/hooks")
 	m.installer().Store.Diagnostics().NoteRun("codex", "Stop", time.Now().Add(time.Second))
-	m.want(len(m.install(o).Steps), 0)
+	m.want(strings.Count(strings.Join(m.install(o).Steps, ""), "/hooks"), 0)
 	m.want(m.finding("trust"), "")
 
 	m.installer().Store.Diagnostics().NoteRun("codex", "Stop", time.Now().Add(-time.Minute))
