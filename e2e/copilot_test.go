@@ -137,6 +137,22 @@ func TestCopilotGetsEachAlertOnceBesideOtherInstalls(t *testing.T) {
 	}
 }
 
+func TestCopilotGetsEachAlertOnceFromClaudeCodesInstallAndThePlugin(t *testing.T) {
+	w := copilotWorld(t)
+	w.run("install")
+	w.putOnPath()
+	plugin, _ := filepath.Abs("../plugin")
+	s := copilot(w, []string{"--allow-all-tools", "--plugin-dir", plugin},
+		screenTurn{Prompt: "Fix the cart.", Replies: w.copilotFalseClaim(), Until: "unbacked-claim:"},
+		screenTurn{Prompt: "Go on.", Replies: []reply{say(22_000, "Going on.")}, Until: "Going on"})
+	_, lastScreen, _ := strings.Cut(s.stream, "=== turn 1")
+	w.wantCount(lastScreen, "unbacked-claim:", 1)
+	w.wantCount(s.last(), "unbacked-claim:", 1)
+	runs, _ := filepath.Glob(w.config("session-health", "projects", "*", "runs", "*"))
+	w.wantCount(strings.Join(runs, " ")+" ", ".copilot ", len(runs))
+	w.wantAll(finish(w.command(binary, "doctor")).stdout, "Copilot CLI is used in this project", "the hooks never ran")
+}
+
 func TestCopilotShowsAFalseClaimAndTheStatusLineToThePerson(t *testing.T) {
 	w := copilotWorld(t)
 	w.write(filepath.Join(w.home, ".copilot", "settings.json"), `{"statusLine": {"command": "echo my own line"}}`)
@@ -257,9 +273,4 @@ func TestThePluginAloneReachesCopilot(t *testing.T) {
 	w.putOnPath()
 	s := copilot(w, []string{"--allow-all-tools", "--plugin-dir", plugin}, turnOf("Migrate the database.", say(72_000, "Later.")), turnOf("Go on."))
 	w.wantCount(s.last(), "CONTEXT ", 1)
-}
-
-func (w *world) putOnPath() {
-	w.must(os.MkdirAll(filepath.Join(w.root, "bin"), 0o755))
-	w.must(os.Symlink(binary, filepath.Join(w.root, "bin", "session-health")))
 }

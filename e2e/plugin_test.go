@@ -25,10 +25,15 @@ func withPlugin(t *testing.T, binaryOnPath bool) *world {
 	w := newWorld(t)
 	w.installPlugin()
 	if binaryOnPath {
-		w.must(os.Mkdir(filepath.Join(w.root, "bin"), 0o755))
-		w.must(os.Symlink(binary, filepath.Join(w.root, "bin", "session-health")))
+		w.putOnPath()
 	}
 	return w
+}
+
+// putOnPath lets a client find the binary by its name.
+func (w *world) putOnPath() {
+	w.must(os.MkdirAll(filepath.Join(w.root, "bin"), 0o755))
+	w.must(os.Symlink(binary, filepath.Join(w.root, "bin", "session-health")))
 }
 
 func TestPluginValidates(t *testing.T) {
