@@ -76,8 +76,12 @@ func (d *doctor) checkRuns(sessions []overview.Summary) {
 	}
 	// A session that went on well after the hooks were registered and last ran should have run them.
 	const slack = 10 * time.Minute
+	var newest time.Time // of the registered hosts only, as Copilot CLI also runs another host's hooks
 	for _, r := range d.registered {
 		fix, latest := about(r.Host).HooksFix, d.lastRun(r.Host, "")
+		if latest.After(newest) {
+			newest = latest
+		}
 		i := slices.IndexFunc(sessions, func(s overview.Summary) bool { return s.Host == r.Host && s.Prompts > 0 && s.Modified.After(r.Since) })
 		if i >= 0 && latest.IsZero() {
 			d.Add(files.StatusFault, check, fix, "the hooks never ran, though a session was active after they were registered")
@@ -85,8 +89,8 @@ func (d *doctor) checkRuns(sessions []overview.Summary) {
 			d.Add(files.StatusWarn, check, fix, "the hooks last ran at %s, and a session has been active since", latest.Format(timeLayout))
 		}
 	}
-	if latest := d.lastRun("", ""); !latest.IsZero() {
-		d.Otherwise(check, "last ran at %s", latest.Format(timeLayout))
+	if !newest.IsZero() {
+		d.Otherwise(check, "last ran at %s", newest.Format(timeLayout))
 	} else if !d.Reported(check) {
 		d.Add(files.StatusWarn, check, "start a session in this project, and run doctor again", "the hooks never ran here yet")
 	}
