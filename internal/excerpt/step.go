@@ -50,6 +50,7 @@ func stepOf(e *event.Event) (s Step, plain bool) {
 		s.Kind, s.Text = KindPerson, "! "+e.Call.Command
 	case e.Kind == event.KindText:
 		s.Kind = KindAgent
+		return s, strings.TrimSpace(e.Text) != ""
 	case e.Kind == event.KindCall:
 		s.Kind, s.Tool, s.Text, s.call = KindCall, untrusted.Identifier(e.Call.Tool, 60), callText(e), e.ID
 	case e.Result != nil:

@@ -38,7 +38,7 @@ func find(f Finder, events ...event.Event) string {
 func TestTheTurnThatHoldsALine(t *testing.T) {
 	thinks := event.Event{Kind: event.KindThinking, Chars: 9}
 	waited := event.Event{Kind: event.KindPrompt, Text: "and c", Source: event.SourceQueued, TextLine: 6}
-	session := []event.Event{asks("a"), says("A"), asks("b"), thinks, says("B"), {Kind: event.KindTitle}, waited, says("C"), asks("d")}
+	session := []event.Event{asks("a"), says("A"), asks("b"), thinks, says("B"), {Kind: event.KindTitle}, waited, says("C"), asks("d"), says("\n\n")}
 	for line, want := range map[int]string{
 		1: ">1:a 2:A",
 		2: "1:a >2:A",

@@ -14,7 +14,9 @@ func decodeResult(id, text string, images int, outcome event.Outcome) event.Even
 	if body, ok := strings.CutSuffix(strings.TrimSpace(text), "</system-reminder>"); ok {
 		output = text[:max(strings.LastIndex(body, "<system-reminder>"), 0)]
 	}
-	output = strings.TrimPrefix(output, errorTag)
+	if bare, tagged := strings.CutPrefix(output, errorTag); tagged {
+		output = strings.TrimSuffix(strings.TrimSpace(bare), "</tool_use_error>")
+	}
 	e := host.NewResult(id, output, images, outcome)
 	if len(output) < len(text) {
 		e.Chars = strs.Chars(text)
