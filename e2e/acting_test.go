@@ -169,3 +169,14 @@ func TestASecondOpinionIsActedOnLikeAnyStrongFinding(t *testing.T) {
 		}
 	}
 }
+
+func TestFormat1LedgerRemembersThatWorkWasSentBack(t *testing.T) {
+	sample, err := os.ReadFile("../testdata/formats/1/ledger-sent-back.jsonl")
+	for ledger, blocks := range map[string]int{"": 1, string(sample): 0} {
+		w := newWorld(t)
+		w.must(err)
+		w.setOwn(`{"send_back": true}`)
+		w.write(w.config("session-health", "sessions", story.New().ID, "ledger.jsonl"), ledger)
+		w.wantCount(w.hook(w.input("Stop", w.tell(falseClaim("Fix it.")), "")), "Sent back", blocks)
+	}
+}
