@@ -1,5 +1,3 @@
-// Package untrusted makes text from a transcript, a log or an agent safe to show and to
-// store: free of control characters, with secrets masked, and as a rule short and on one line.
 package untrusted
 
 import (

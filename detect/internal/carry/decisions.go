@@ -50,7 +50,7 @@ func (m *memory) addDecision(d decision) {
 			return later.Reverses(earlier) || !IsAnswer(old.Text) && later.Restates(earlier)
 		})
 		if later.Changes() {
-			m.Standing.addReversal(d.Text, true)
+			m.Timeline.addReversal(d.Text, true)
 		}
 	}
 	m.Decisions = bounded.Push(m.Decisions, d, maxDecisions)

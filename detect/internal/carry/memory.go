@@ -35,7 +35,7 @@ type memory struct {
 	Requests  []string
 	Facts     []string
 	Decisions []decision
-	Standing  standing
+	Timeline  timeline
 	// Tracked is set if Tasks come from a task tool, which also says when they are done.
 	Tasks   []event.Task
 	Tracked bool
@@ -97,7 +97,7 @@ func (m *memory) lift(sentences []string) {
 		m.Facts = slices.DeleteFunc(m.Facts, lift.Lifts)
 		if lift.Outright || len(m.Facts) < before {
 			m.Decisions = slices.DeleteFunc(m.Decisions, func(d decision) bool { return Reverses(sentence, d.Text) })
-			m.Standing.addReversal(sentence, false)
+			m.Timeline.addReversal(sentence, false)
 		}
 	}
 }

@@ -22,7 +22,7 @@ type Session struct {
 
 // FoldPrompt takes in a prompt that is new to the history, with the lines that the person typed.
 func (w *Work) FoldPrompt(h *track.History, e *event.Event, typed []string) {
-	w.Memory.Standing.notePrompt(e)
+	w.Memory.Timeline.notePrompt(e)
 	w.Memory.notePrompt(e.Text[:min(len(e.Text), wording.ProseLimit)], typed, e.Plan)
 	if e.Source != event.SourceQueued {
 		w.Progress.startTurn()

@@ -99,8 +99,3 @@ func unsentBudgetNotice(s *monitor.Session, marks []detect.Mark) []detect.Mark {
 	}
 	return nil
 }
-
-func (w *Watch) parentBudget(run detect.Run) []detect.Alert {
-	w.notifyOfBudget(run)
-	return nil
-}

@@ -25,8 +25,8 @@ type Position struct {
 	Turn    uint16 `json:"turn,omitempty"`
 }
 
-// standing says whether an entry that was saved outside the transcript still holds.
-type standing struct {
+// timeline keeps what is needed to tell whether an entry that was saved outside the transcript still holds.
+type timeline struct {
 	Prompts int
 	// Turns holds the digests of the latest prompts. It is a string because that is the cheapest to save.
 	Turns     string
@@ -41,19 +41,19 @@ type reversal struct {
 	Decision bool
 }
 
-func (s *standing) notePrompt(e *event.Event) {
+func (s *timeline) notePrompt(e *event.Event) {
 	s.Prompts++
 	digest := uint16(event.Digest(e.ID, e.Text[:min(len(e.Text), wording.ProseLimit)]))
 	kept := s.Turns[max(len(s.Turns)-(maxTurns-1)*turnSize, 0):]
 	s.Turns = string(binary.BigEndian.AppendUint16([]byte(kept), digest))
 }
 
-func (s *standing) addReversal(sentence string, isDecision bool) {
+func (s *timeline) addReversal(sentence string, isDecision bool) {
 	s.Reversals = bounded.Push(s.Reversals, reversal{untrusted.Line(sentence, reversalLimit), s.Prompts, isDecision}, maxReversals)
 }
 
 // turnAt returns the digest of a prompt by its count, if that is still known.
-func (s *standing) turnAt(prompts int) (digest uint16, known bool) {
+func (s *timeline) turnAt(prompts int) (digest uint16, known bool) {
 	at := len(s.Turns) - (s.Prompts-prompts+1)*turnSize
 	if at < 0 || prompts > s.Prompts {
 		return 0, false
@@ -63,28 +63,28 @@ func (s *standing) turnAt(prompts int) (digest uint16, known bool) {
 
 // Position returns the present place in the conversation.
 func (s Session) Position() Position {
-	standing := &s.Work.Memory.Standing
-	turn, _ := standing.turnAt(standing.Prompts)
-	return Position{standing.Prompts, turn}
+	timeline := &s.Work.Memory.Timeline
+	turn, _ := timeline.turnAt(timeline.Prompts)
+	return Position{timeline.Prompts, turn}
 }
 
 // Rewound reports whether a place is on a branch that the person took back.
 func (s Session) Rewound(at Position) bool {
-	standing := &s.Work.Memory.Standing
-	turn, known := standing.turnAt(at.Prompts)
-	return at.Prompts > standing.Prompts || known && turn != at.Turn
+	timeline := &s.Work.Memory.Timeline
+	turn, known := timeline.turnAt(at.Prompts)
+	return at.Prompts > timeline.Prompts || known && turn != at.Turn
 }
 
 // Lifted reports whether the person took a fact back after the place where it was saved.
 func (s Session) Lifted(fact string, at Position) bool {
-	return slices.ContainsFunc(s.Work.Memory.Standing.Reversals, func(r reversal) bool {
+	return slices.ContainsFunc(s.Work.Memory.Timeline.Reversals, func(r reversal) bool {
 		return r.Prompts > at.Prompts && !r.Decision && wording.ReadLift(r.Text).Lifts(fact)
 	})
 }
 
 // Reversed reports whether a decision was undone after the place where it was saved.
 func (s Session) Reversed(decision string, at Position) bool {
-	return slices.ContainsFunc(s.Work.Memory.Standing.Reversals, func(r reversal) bool {
+	return slices.ContainsFunc(s.Work.Memory.Timeline.Reversals, func(r reversal) bool {
 		return r.Prompts > at.Prompts && Reverses(r.Text, decision)
 	})
 }
