@@ -1,6 +1,8 @@
 package pattern
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -82,10 +84,10 @@ func findSecondOpinion(in *Input) (findings []Finding) {
 			Evidence: Strong, Count: 1, Line: o.Line, Detail: opinionDetail(o), Keys: []uint32{event.Digest(SecondOpinion) ^ t.ID},
 			Recipe: "It is an opinion, not an instruction: check it before you go on.",
 			Ended:  slices.ContainsFunc(turns[i+1:], func(later judgedTurn) bool { return later.Acted }),
-			Kind:   o.Kind, PersonKnows: o.Kind == event.Recurring || in.complainsAfter(o.Line),
+			Kind:   o.Kind, PersonKnows: o.Kind == event.Recurring || o.Kind != event.OffRequest && in.complainsAfter(o.Line),
 		}
 		for _, rule := range in.found {
-			if rule.Line >= t.Line && saysTheSame(o.Kind, &rule) && (!f.Ended || rule.Line <= o.Line) {
+			if line := orLatest(rule.Line); line >= t.Line && (!f.Ended || line <= o.Line) && saysTheSame(o.Kind, &rule) {
 				f.Keys, f.Yields = append(f.Keys, rule.Keys...), true
 			}
 		}
@@ -115,8 +117,11 @@ func opinionDetail(o *event.Opinion) string {
 // complainsAfter reports whether the person has reported a fault since a line.
 func (in *Input) complainsAfter(line int) bool {
 	n := len(in.prompts)
-	return n > 0 && in.prompts[n-1].Complaint && (in.prompts[n-1].Line > line || in.prompts[n-1].Line == 0)
+	return n > 0 && (in.prompts[n-1].Complaint || in.prompts[n-1].Fails) && orLatest(in.prompts[n-1].Line) > line
 }
+
+// orLatest places what a hook's input has told, which has no line yet, after every line.
+func orLatest(line int) int { return cmp.Or(line, math.MaxInt) }
 
 type trouble struct {
 	Finding
