@@ -15,6 +15,9 @@ type Command []string
 
 // Ask implements Asker.
 func (c Command) Ask(ctx context.Context, q Question) (Reply, error) {
+	if c[0] == "" {
+		return Reply{}, problem.New("%w: second_opinion.command names none", ErrNoProgram).WithHint(`write it as ["program", "argument"]`)
+	}
 	input, err := json.Marshal(struct {
 		System string          `json:"system"`
 		Prompt string          `json:"prompt"`

@@ -55,6 +55,7 @@ func TestACommandThatFailsGetsACauseAndAFix(t *testing.T) {
 		kind error
 		said string
 	}{
+		{Command{""}, ErrNoProgram, "names none"},
 		{Command{"./ask.sh"}, ErrNoProgram, "./ask.sh"},
 		{Command{"no-such-program-for-a-model"}, ErrNoProgram, "no-such-program"},
 		{script("echo starting >&2; echo the server is down >&2; exit 7"), ErrFailed, "said: the server is down"},
