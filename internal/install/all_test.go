@@ -127,3 +127,11 @@ func TestInstallSaysHowToTypeItsCommandsAndHowToTurnTheSecondOpinionOff(t *testi
 	m.wantIn(strings.Join(r.Outcomes[0].Steps, "\n"), "Add "+filepath.Dir(m.executable)+" to your PATH")
 	m.wantIn(strings.Join(r.Notes, "\n"), "`session-health install --host codex --scope project --second-opinion=false`")
 }
+
+func TestCopilotsOwnSettingsThatGetInTheWayAreNamed(t *testing.T) {
+	m := newMachine(t)
+	m.write("my app/.github/mcp.json", `{"mcpServers": {"other": {"command": "other"}}}`)
+	m.wantIn(strings.Join(m.install(Options{Host: "copilot", Scope: files.ScopeProject}).Notes, "\n"), "passes over .github/mcp.json")
+	m.write("home/.copilot/settings.json", "// for now\n"+`{"disableAllHooks": true}`)
+	m.wantIn(m.finding(files.CheckRegistration), "turns all hooks off")
+}
