@@ -35,9 +35,9 @@ func OpenWith(path string, sizes jsonl.Sizes) (*File, error) {
 // Close closes the file.
 func (f *File) Close() error { return f.lines.Close() }
 
-// Lend makes a read use one core and far less memory. An event and its texts are then good only
-// until emit returns.
-func (f *File) Lend() { f.lines.Lends = true }
+// Lend makes a read use one core and less memory, which leaves the other cores to a caller that
+// reads many files at once.
+func (f *File) Lend() { f.lines.OneCore = true }
 
 // Size returns the number of bytes that there are to read.
 func (f *File) Size() int64 { return f.lines.Size() }
@@ -106,7 +106,7 @@ type record struct {
 }
 
 func decode(o jsonl.Object, at jsonl.Position, r *record) {
-	*r = record{Record: host.Record{Events: r.Events[:0]}, at: at}
+	r.at = at
 	for _, h := range hosts.All {
 		if h.Decode(o, &r.Record) {
 			r.host, r.link = h.Name(), h.Link(o)

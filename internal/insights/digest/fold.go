@@ -82,7 +82,7 @@ func NewBuilder(settings *config.Settings) *Builder {
 	}
 }
 
-// Fold takes in the next event, and keeps none of its memory.
+// Fold takes in the next event. It clones the texts that it keeps, as each would hold on to a whole block of the file.
 func (b *Builder) Fold(e *event.Event) {
 	if e.Kind == event.KindRestart {
 		*b = *NewBuilder(b.settings)

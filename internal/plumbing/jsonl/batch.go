@@ -23,13 +23,12 @@ type Position struct {
 	Offset int64
 }
 
-// Decoder turns an object into a record, which may still hold an earlier one. It runs on several
-// goroutines at once, and must not keep the Object.
+// Decoder turns an object into a record. It runs on several goroutines at once, and
+// must not keep the Object.
 type Decoder[R any] func(o Object, at Position, r *R)
 
-// decode replaces the batch with what a block holds, and returns it.
+// decode fills an empty batch with what a block holds, and returns it.
 func (d *Batch[R]) decode(b block, decode Decoder[R]) (decoded *Batch[R]) {
-	*d = Batch[R]{Records: d.Records[:0], line: d.line}
 	// A panic on another goroutine would end the process with status 2, which a host reads as "block".
 	defer func() {
 		if r := recover(); r != nil {

@@ -18,9 +18,8 @@ const maxInMemory = 256 << 20
 
 // File is an open file of JSON lines. It reads no further than the size it had when opened.
 type File struct {
-	// Lends makes Read work on one core and in one buffer, so that a batch and its texts are good only
-	// until take returns. That is much less work, for a caller that reads a file on every core.
-	Lends bool
+	// OneCore keeps Read from decoding ahead, for a caller that reads many files at once.
+	OneCore bool
 
 	files []*os.File
 	// marks is what a fingerprint is taken of: the data, unless that would have to be unpacked.

@@ -45,9 +45,6 @@ func ReadLine[R any](ctx context.Context, f *File, offset int64, decode Decoder[
 // Read decodes the lines from an offset on, on several cores, and gives them to take in order.
 // If ctx ends first, Read returns its error, and the batches taken so far end at a line's end.
 func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], take func(*Batch[R])) error {
-	if f.Lends {
-		return readLent(ctx, f, offset, decode, take)
-	}
 	var queue []chan *Batch[R]
 	drain := func(keep int) error {
 		for ; len(queue) > keep; queue = queue[1:] {
@@ -74,7 +71,7 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 		queue = append(queue, done)
 		keep := ahead
 		// A hook's few new lines are not worth a thread, and huge lines are held one at a time.
-		if offset >= f.size || size > longString {
+		if f.OneCore || offset >= f.size || size > longString {
 			done <- new(Batch[R]).decode(b, decode)
 			keep = 0
 		} else {
@@ -153,5 +150,5 @@ func (f *File) fill(buf []byte, offset int64) ([]byte, error) {
 	return buf, nil
 }
 
-// asString saves a copy of every byte read. The buffer must not be written while the text is in use.
+// asString saves a copy of every byte read. The buffer is never written again.
 func asString(buf []byte) string { return unsafe.String(unsafe.SliceData(buf), len(buf)) }

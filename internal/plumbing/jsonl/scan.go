@@ -1,12 +1,9 @@
 package jsonl
 
 import (
-	"math/bits"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"sessionhealth/internal/plumbing/strs"
 )
 
 // This file walks a line once, which is where a first read spends much of its time, and notes
@@ -31,8 +28,6 @@ type node struct {
 type document struct {
 	text  string
 	nodes []node
-	// spare is room for the strings that have escapes.
-	spare []byte
 }
 
 // scan replaces the document with the object at the start of s, and returns its size or 0.
@@ -126,15 +121,6 @@ func skipWord(s string, i int) int {
 
 // closingQuote returns the place of the quote that ends the string whose text starts at i, or -1.
 func closingQuote(s string, i int) int {
-	// Most strings are keys and short words, which end before a call of IndexByte has paid for itself.
-	if i+16 <= len(s) {
-		first, second := strs.Matches(strs.Eight(s, i), '"'), strs.Matches(strs.Eight(s, i+8), '"')
-		size := bits.TrailingZeros64(first) / 8
-		size += size / 8 * (bits.TrailingZeros64(second) / 8)
-		if i += size; size < 16 && s[i-1] != '\\' {
-			return i
-		}
-	}
 	for ; ; i++ {
 		n := strings.IndexByte(s[i:], '"')
 		if n < 0 {

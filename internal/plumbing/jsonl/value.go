@@ -54,7 +54,7 @@ func (v Value) IsArray() bool { return v.startsWith('[') }
 // Text returns the value if it is a string.
 func (v Value) Text() string {
 	if raw := v.Raw(); raw != "" && raw[0] == '"' {
-		return v.doc.unquote(raw)
+		return unquote(raw)
 	}
 	return ""
 }
@@ -65,7 +65,7 @@ func (v Value) Result() gjson.Result {
 	case raw == "":
 		return gjson.Result{}
 	case raw[0] == '"':
-		return gjson.Result{Type: gjson.String, Raw: raw, Str: v.doc.unquote(raw)}
+		return gjson.Result{Type: gjson.String, Raw: raw, Str: unquote(raw)}
 	case raw[0] == '{', raw[0] == '[':
 		return gjson.Result{Type: gjson.JSON, Raw: raw}
 	default:
