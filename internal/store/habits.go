@@ -1,12 +1,5 @@
 package store
 
-import (
-	"fmt"
-	"path/filepath"
-
-	"sessionhealth/internal/event"
-)
-
 // HabitCache keeps with the caches what `insights --deep` need not find out again. Each entry is filed
 // under a transcript, and goes when that does. Unlike a digest, it outlasts a new build.
 type HabitCache struct{ s *Store }
@@ -25,37 +18,26 @@ type savedHabits struct {
 	Lines  []SeenLine
 }
 
-func (c HabitCache) file(key ...string) string {
-	return filepath.Join(c.s.cacheDir(), fmt.Sprintf("%016x", event.Hash(key...))+cacheSuffix)
-}
-
-func (c HabitCache) write(path, transcript string, saved *savedHabits) error {
-	if !filepath.IsAbs(c.s.Dirs.State) {
-		return nil
-	}
-	return writeCache(path, transcript, saved)
-}
-
 // Answer returns what SetAnswer kept for a request.
 func (c HabitCache) Answer(request string) ([]byte, bool) {
 	var saved savedHabits
-	_, ok := readCache(c.file("habits", request), &saved)
+	_, ok := readCache(c.s.cacheFile("habits", request), &saved)
 	return saved.Answer, ok
 }
 
 // SetAnswer keeps a model's answer, which must be masked. The request is not kept.
 func (c HabitCache) SetAnswer(request, transcript string, answer []byte) error {
-	return c.write(c.file("habits", request), transcript, &savedHabits{Answer: answer})
+	return writeCache(c.s.cacheFile("habits", request), transcript, &savedHabits{Answer: answer})
 }
 
 // Lines returns what SetLines kept for an instructions file.
 func (c HabitCache) Lines(path string) ([]SeenLine, bool) {
 	var saved savedHabits
-	_, ok := readCache(c.file("instructions", path), &saved)
+	_, ok := readCache(c.s.cacheFile("instructions", path), &saved)
 	return saved.Lines, ok
 }
 
 // SetLines keeps when each line of an instructions file came.
 func (c HabitCache) SetLines(path, transcript string, lines []SeenLine) error {
-	return c.write(c.file("instructions", path), transcript, &savedHabits{Lines: lines})
+	return writeCache(c.s.cacheFile("instructions", path), transcript, &savedHabits{Lines: lines})
 }
