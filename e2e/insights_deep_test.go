@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"sessionhealth/internal/dev/story"
 )
@@ -148,4 +149,16 @@ func TestDeepInsightsSendEachHostsSessionsToItsOwnClient(t *testing.T) {
 			t.Errorf("got %s", r.Get("{via,model,estimated_usd,prompt}").Raw)
 		}
 	}
+}
+
+func TestDeepInsightsSendNoProjectToAProviderThatHasNotSeenIt(t *testing.T) {
+	w := newWorld(t)
+	w.env = []string{"HOME=" + w.home, "PATH=" + t.TempDir()}
+	for n := range 3 {
+		atWork, atHome := habitSession(n), habitSession(10+n).Wait(time.Hour).Prompt("bye").Say("Bye.")
+		w.write(w.tell(atWork), strings.NewReplacer(story.Dir, "/home/dev/work", `"msg_`, `"msg_bdrk_`).Replace(string(atWork.Transcript())))
+		w.tell(atHome)
+	}
+	got := finish(w.command(binary, append(deep, "--all")...))
+	w.wantAll(got.stderr, "Sending 1 request", "2 of 2 requests have no answer", "uses Bedrock")
 }

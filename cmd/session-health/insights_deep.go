@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -109,7 +108,7 @@ func askForHabits(cmd *cobra.Command, scope insights.Scope) (*survey.Result, err
 	if err != nil {
 		return nil, err
 	}
-	due := slices.DeleteFunc(slices.Clone(plan.Requests), func(r survey.Request) bool { return r.Kept })
+	due := plan.Due()
 	if len(due) > 0 {
 		fmt.Fprintln(os.Stderr, render.Asking(due))
 	}

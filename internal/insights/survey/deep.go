@@ -74,14 +74,15 @@ func (v *Survey) Plan(ctx context.Context, scope insights.Scope, reader string) 
 	if err := p.gather(ctx, reader); err != nil {
 		return nil, err
 	}
-	desk := v.desk()
 	for _, b := range p.batches {
+		desk := v.desk(b.project)
+		_, b.unreachable = desk.Asker(b.own)
 		for _, text := range b.Requests() {
 			r := Request{
-				Project: b.project, Via: desk.Via(*b.subject), Model: untrusted.Identifier(desk.Model(*b.subject), 100),
+				Project: b.project, Via: desk.Via(b.subject()), Model: untrusted.Identifier(desk.Model(b.subject()), 100),
 				System: habits.System, Prompt: text, Schema: json.RawMessage(habits.Schema), batch: b,
 			}
-			r.EstimatedUSD = desk.Estimate(*b.subject, answerTokens, r.question())
+			r.EstimatedUSD = desk.Estimate(b.subject(), answerTokens, r.question())
 			_, r.Kept = p.kept(&r)
 			p.Requests = append(p.Requests, r)
 		}
@@ -89,8 +90,13 @@ func (v *Survey) Plan(ctx context.Context, scope insights.Scope, reader string) 
 	return p, nil
 }
 
-func (v *Survey) desk() opinion.Desk {
-	return opinion.Desk{Settings: v.Settings, Env: v.Env, Tab: v.Store.Tab()}
+// desk looks at a project's own settings for its provider, also when the command runs elsewhere.
+func (v *Survey) desk(project string) opinion.Desk {
+	env := v.Env
+	if project != "" && project != env.Project {
+		env.Project, env.Folder = project, project
+	}
+	return opinion.Desk{Settings: v.Settings, Env: env, Tab: v.Store.Tab()}
 }
 
 // key leaves out the session's own model, so that a new session on another costs no more than its own request.
@@ -105,8 +111,13 @@ func (p *Plan) kept(r *Request) (habits.Answer, bool) {
 	return answer, found && json.Unmarshal(text, &answer) == nil
 }
 
-// Ask sends the requests that have no answer yet, and calls progress before each. Once one has failed,
-// no more go the same way. The result then has what could be found without them, beside the error.
+// Due lists the requests that Ask would send: those that have no answer yet, and a way to a model.
+func (p *Plan) Due() []Request {
+	return slices.DeleteFunc(slices.Clone(p.Requests), func(r Request) bool { return r.Kept || r.batch.unreachable != nil })
+}
+
+// Ask sends the requests that are due, and calls progress before each. Once one has failed, no more
+// go the same way. The result then has what could be found without them, beside the error.
 func (p *Plan) Ask(ctx context.Context, progress func(done int)) (*Result, error) {
 	var failure error
 	failed, done := map[string]bool{}, 0
@@ -115,10 +126,12 @@ func (p *Plan) Ask(ctx context.Context, progress func(done int)) (*Result, error
 		answer, answered := p.kept(r)
 		if answered {
 			p.deep.Kept++
+		} else if r.batch.unreachable != nil {
+			failure = cmp.Or(failure, r.batch.unreachable)
 		} else if !failed[r.Via] {
 			progress(done)
 			done++
-			charge, err := p.look.desk().Ask(ctx, *r.batch.subject, r.question(), func(text []byte) (err error) {
+			charge, err := p.look.desk(r.Project).Ask(ctx, r.batch.subject(), r.question(), func(text []byte) (err error) {
 				answer, err = habits.Read(text)
 				return err
 			})
@@ -135,7 +148,7 @@ func (p *Plan) Ask(ctx context.Context, progress func(done int)) (*Result, error
 		r.batch.answers = append(r.batch.answers, answer)
 		// An answer that was kept is written again, since a cache that is not written for a month is deleted.
 		text, _ := json.Marshal(answer)
-		p.look.warn(p.look.Store.Habits().SetAnswer(p.key(r), r.batch.latest, text))
+		p.look.warn(p.look.Store.Habits().SetAnswer(p.key(r), r.batch.own.Transcript, text))
 	}
 	if failure != nil {
 		cause, hint := problem.Split(failure)

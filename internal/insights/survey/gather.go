@@ -29,17 +29,27 @@ type batch struct {
 	habits.Project
 	project  string
 	readings []insights.Reading
-	// subject is its host's latest session, and latest the transcript of its own.
-	subject *opinion.Subject
-	latest  string
+	// own is its latest session that names a model, which says what provider has seen the project.
+	// model is that of its host's latest session in any project.
+	own   opinion.Subject
+	model *string
 	answers []habits.Answer
+	// unreachable says why its model cannot be asked. The sessions do not go to another host's instead,
+	// whose provider has never seen them.
+	unreachable error
+}
+
+func (b *batch) subject() opinion.Subject {
+	s := b.own
+	s.Used = *b.model
+	return s
 }
 
 // gather sorts the sessions that may be sent into batches, and reads their prompts.
 func (p *Plan) gather(ctx context.Context, onlyHost string) error {
 	l := p.look
 	type route struct{ project, host string }
-	batches, subjects, isOff := map[route]*batch{}, map[string]*opinion.Subject{}, l.offSwitch()
+	batches, models, isOff := map[route]*batch{}, map[string]*string{}, l.offSwitch()
 	for _, r := range insights.Readings(l.sessions, l.scope) {
 		t := l.transcripts[r.Path]
 		if onlyHost != "" && t.Cursor.Host != onlyHost {
@@ -56,15 +66,16 @@ func (p *Plan) gather(ctx context.Context, onlyHost string) error {
 		if len(l.Settings.SecondOpinion.Command) > 0 {
 			to.host = ""
 		}
-		subjects[to.host] = cmp.Or(subjects[to.host], new(opinion.Subject))
-		if r.Model != "" || subjects[to.host].Host == "" {
-			*subjects[to.host] = opinion.Subject{Host: t.Cursor.Host, Session: ask.Session{Transcript: r.Path, Used: r.Model, ReplyID: r.ReplyID}}
+		models[to.host] = cmp.Or(models[to.host], new(string))
+		b := batches[to]
+		if b == nil {
+			b = &batch{project: to.project, model: models[to.host]}
+			batches[to], p.batches = b, append(p.batches, b)
 		}
-		if batches[to] == nil {
-			batches[to] = &batch{project: to.project, subject: subjects[to.host]}
-			p.batches = append(p.batches, batches[to])
+		if r.Model != "" || b.own.Host == "" {
+			b.own = opinion.Subject{Host: t.Cursor.Host, Session: ask.Session{Transcript: r.Path, Used: r.Model, ReplyID: r.ReplyID}}
 		}
-		batches[to].readings, batches[to].latest = append(batches[to].readings, r), r.Path
+		b.readings, *b.model = append(b.readings, r), cmp.Or(r.Model, *b.model)
 	}
 	if p.deep.LeftOut > 0 {
 		l.warn(fmt.Errorf("no model is shown the %d sessions of a project that turned second_opinion off", p.deep.LeftOut))
@@ -153,7 +164,7 @@ func (l *look) addInstructions(b *batch, names []string) {
 			continue
 		}
 		file := habits.Instructions{Name: names[i], Text: string(text), Modified: info.ModTime()}
-		l.date(&file, path, b.latest)
+		l.date(&file, path, b.own.Transcript)
 		read, b.Instructions = append(read, path), append(b.Instructions, file)
 		for line := range strings.Lines(file.Text) {
 			if name := strings.TrimSpace(line); name == "@AGENTS.md" || name == "@./AGENTS.md" {
@@ -164,7 +175,7 @@ func (l *look) addInstructions(b *batch, names []string) {
 	// A file that is not there yet has no lines, so all that it gets are known to be new.
 	for _, name := range names {
 		if path := filepath.Join(root, name); err == nil && !slices.Contains(read, path) && !textfile.IsLink(path) {
-			l.warn(l.Store.Habits().SetLines(path, b.latest, nil))
+			l.warn(l.Store.Habits().SetLines(path, b.own.Transcript, nil))
 		}
 	}
 }
