@@ -124,6 +124,10 @@ func TestThePersonHearsOfTheirOwnRepeatsOnlyIfTheyAsk(t *testing.T) {
 
 func TestThePersonHearsAtOnceOfWhatTheAgentCannotGetOutOf(t *testing.T) {
 	wantAlerts(t, thrice(func(s *story.Story, _ int) { s.Bash("./ship").Denied("no") }), is("batch repeated-denial AP"))
+	reported := thrice(func(s *story.Story, i int) {
+		s.Bash("./ship").Denied("no").Say(fmt.Sprint("Try ", i, " was blocked.")).Prompt("go on")
+	})
+	wantAlerts(t, reported, is("batch repeated-denial A"))
 }
 
 func TestThePersonHearsOfACommitOnlyIfTheAgentLetsItStand(t *testing.T) {

@@ -140,7 +140,10 @@ func (s step) entersScratch() bool {
 	return s.program == "git" && s.verb == "init" || s.program == "cd" && len(s.args) > 0 && strs.ContainsAny(strings.ToLower(s.args[0]), "/tmp", "$tmp", "mktemp")
 }
 
-func (s step) installs() bool { return packagers.has(s.program) && packageVerbs.has(s.verb) }
+// installs tells `npm ci` from `npm run ci`.
+func (s step) installs() bool {
+	return packagers.has(s.program) && packageVerbs.has(s.verb) && s.args[0] != "run"
+}
 
 func (s step) infra() bool {
 	return infraPrograms.has(s.program) || s.installs() || s.program == "git" && gitInfra.has(s.verb)

@@ -124,12 +124,20 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 	}
 }
 
+// mayHaveStarted is false if the failure could as well be that of a step which prepares for the check.
+func (r *Run) mayHaveStarted(o *Output) bool {
+	return o.Failed != 0 || slices.Contains(o.Tasks, r.task()) || !r.AfterSetUp && !o.NoFolder
+}
+
+// task digests the last word of its name, as Output.Tasks does.
+func (r *Run) task() uint32 { return event.Digest(r.Name[strings.LastIndexByte(r.Name, ' ')+1:]) }
+
 // blame settles the runs that failed, and drops those that a failure kept from running.
 func blame(runs []Run, exit Exit, o *Output) []Run {
 	var suspects []int
 	for i := range runs {
 		r := &runs[i]
-		if own := r.exit(exit, o); r.Outcome == Unknown && !r.NoTests && (o.Failed != 0 || o.Broken || own == ExitNonZero) {
+		if own := r.exit(exit, o); r.Outcome == Unknown && !r.NoTests && r.mayHaveStarted(o) && (o.Failed != 0 || o.Broken || own == ExitNonZero) {
 			suspects = append(suspects, i)
 		}
 	}
@@ -150,7 +158,7 @@ func blame(runs []Run, exit Exit, o *Output) []Run {
 		narrow(func(r *Run) bool { return r.Kind != event.TraitTest })
 	}
 	for _, task := range slices.Backward(o.Tasks) {
-		narrow(func(r *Run) bool { return event.Digest(r.Name[strings.LastIndexByte(r.Name, ' ')+1:]) == task })
+		narrow(func(r *Run) bool { return r.task() == task })
 	}
 	first := suspects[0]
 	runs[first].fail(o)

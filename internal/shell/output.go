@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,8 @@ type Output struct {
 	// check among the commands that it echoed.
 	Tasks []uint32
 	Ran   event.Trait
+	// NoFolder is set if a cd failed.
+	NoFolder bool
 	// What git says. HookFailed is set if a hook of the repository's turned it down.
 	Committed, NothingToCommit, Pushed, PushRejected, HookFailed bool
 }
@@ -51,6 +54,7 @@ func ReadOutput(text string, span int) (o Output) {
 			o.readExit(line)
 			o.readTask(line)
 			o.readGit(line)
+			o.NoFolder = o.NoFolder || strings.Contains(line, "cd:") && strings.Contains(line, "o such file or directory")
 		}
 	}
 	return o
@@ -95,7 +99,8 @@ func (o *Output) readTask(line string) {
 
 func (o *Output) readGit(line string) {
 	switch {
-	case strs.HasAnyPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push"):
+	case strs.HasAnyPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push"),
+		strings.HasPrefix(line, "fatal: ") && strs.ContainsAny(line, "remote repository", "unable to access", "Authentication failed", "no upstream branch"):
 		o.PushRejected = true
 	case strs.HasAnyPrefix(line, "nothing to commit", "no changes added to commit", "nothing added to commit"):
 		o.NothingToCommit = true
@@ -117,6 +122,9 @@ func SaysRunning(text string) bool {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
+	// An answer of a few words, with no error among them, is itself a status.
+	const few = 8
+	isStatus := len(words) <= few && !slices.ContainsFunc(words, wordSet(" not no already ").has) && !strs.ContainsAny(strings.ToLower(text), errorWords...)
 	for i, word := range words {
 		if !wordSet(" running pending queued processing progress building deploying waiting starting provisioning ").has(word) {
 			continue
@@ -124,7 +132,7 @@ func SaysRunning(text string) bool {
 		if word == "progress" && i > 0 && words[i-1] == "in" {
 			i--
 		}
-		if i == 0 && len(words) <= 3 || i > 0 && wordSet(" status state phase still is ").has(words[i-1]) {
+		if isStatus || i > 0 && wordSet(" status state phase still is ").has(words[i-1]) {
 			return true
 		}
 	}

@@ -61,6 +61,8 @@ type View struct {
 	Masked, Echoed bool
 	// Shared is set if the command can also fail through a step that is no check.
 	Shared bool
+	// AfterSetUp is set if it runs only once an install, a pull or the like has succeeded.
+	AfterSetUp bool
 	// Gates is set if the next check runs only once this one has passed.
 	Gates bool
 	// Silent is set if the tool prints nothing when it passes.
@@ -163,7 +165,7 @@ func view(steps []step, i int) (v View) {
 	works := func(s step) bool { return s.joint != piped && !neutralPrograms.has(s.program) && !s.checks() }
 	v.Shared = slices.ContainsFunc(later, works)
 	for j := i; j > 0 && (steps[j].joint == andThen || steps[j].joint == piped); j-- {
-		v.Shared = v.Shared || works(steps[j-1])
+		v.Shared, v.AfterSetUp = v.Shared || works(steps[j-1]), v.AfterSetUp || steps[j-1].infra()
 	}
 	return v
 }

@@ -39,26 +39,54 @@ var (
 	// hedges make a clause a plan, a condition or hearsay.
 	hedges = []string{
 		"should", "would", "will", "could", "might", "may", "must", "if", "once", "until", "when", "whether", "unless",
-		"make sure", "to make", "to get", "ensure", "verify", "confirm", "check that", "let me", "let's", "i'll", "need", "needs", "before", "previously", "earlier", "says", "said",
+		"make sure", "to make", "to get", "ensure", "verify", "confirm", "check that", "let me", "let's", "i'll", "need", "needs", "before", "previously", "earlier", "says", "said", "goal",
 	}
+	// faults may also be what was fixed, as in "fixed the failing test".
+	faults     = []string{"failing", "failure", "failures", "errors", "broken", "red"}
 	admissions = []string{
-		"fail", "fails", "failing", "failed", "failure", "failures", "errors", "broken", "red", "not pass", "don't pass", "rejected",
+		"fail", "fails", "failed", "rejected",
 		"couldn't", "could not", "can't", "cannot", "unable", "blocked", "denied", "timed out", "pre existing", "preexisting", "unrelated", "flaky", "except",
-		"not run", "didn't run", "haven't run", "untested", "unverified", "not verified", "not tested", "not yet",
+		"untested", "unverified", "not yet",
 	}
+	// outcomes are admissions after a denial, as in "doesn't pass" and "haven't run".
+	outcomes = []string{"pass", "passing", "green", "run", "fixed", "verified", "tested", "go through"}
 )
 
 // ReadClaim reads what a message claims. It reads English only.
 func ReadClaim(m Message) (c Claim) {
-	if !m.Words.Has(passWords...) && !m.Words.Has(claimWords...) && !m.Words.Has(reportWords...) && !m.Words.Has(admissions...) {
+	for _, row := range m.rows {
+		c.readRow(row)
+	}
+	if !m.Words.Has(passWords...) && !m.Words.Has(claimWords...) && !m.Words.Has(reportWords...) && !mayAdmit(m.Words) {
 		return c
 	}
+	explains := false
 	for _, line := range m.Lines {
 		for _, sentence := range Sentences(line) {
-			c.readSentence(Plain(Unquoted(nameChecks(sentence))))
+			sentence = Plain(Unquoted(nameChecks(sentence)))
+			words := WordsOf(sentence)
+			// Why a test failed is history, if all of them are said to pass afterwards.
+			if words.Has("test failed because", "tests failed because") && !c.All {
+				explains = true
+				continue
+			}
+			c.readSentence(sentence, words)
 		}
 	}
+	c.Admits = c.Admits || explains && !c.All
 	return c
+}
+
+// readRow reads a row of a table of results, such as "| Tests | 42 passed |". A longer row describes
+// something, and claims nothing.
+func (c *Claim) readRow(row string) {
+	const longest = 8
+	if words := WordsOf(Unquoted(nameChecks(row))); words.Count() <= longest {
+		c.Admits = c.Admits || admits(row, words)
+		if words.Without("unit", "all").Starts(checkWords...) && !words.Has(denials...) {
+			c.readPassing(words)
+		}
+	}
 }
 
 // nameChecks writes a quoted command as the check that it is, so that "`go test` passes" has a subject.
@@ -83,9 +111,8 @@ func nameChecks(sentence string) string {
 	return strings.Join(parts, "")
 }
 
-func (c *Claim) readSentence(sentence string) {
-	whole := WordsOf(sentence)
-	c.Admits = c.Admits || admits(whole) || strings.Contains(sentence, "❌") || passesOnlySome(sentence)
+func (c *Claim) readSentence(sentence string, whole Phrase) {
+	c.Admits = c.Admits || admits(sentence, whole)
 	if strings.HasSuffix(sentence, "?") || strings.HasPrefix(sentence, "[ ]") {
 		return
 	}
@@ -94,7 +121,7 @@ func (c *Claim) readSentence(sentence string) {
 		c.Expects = c.Expects || whole.Has("fixed", "resolved", "should work", "should now", "should fix", "this fixes")
 	}
 	words := stated(sentence, whole)
-	if !words.Has(passWords...) && !words.Has(claimWords...) {
+	if !words.Has(passWords...) && !words.Has(claimWords...) && !words.Has("0 failures") {
 		return
 	}
 	c.Done = c.Done || saysDone(words)
@@ -107,10 +134,14 @@ func (c *Claim) readSentence(sentence string) {
 
 // stated returns a sentence up to the clause in which it starts to hedge or to deny.
 func stated(sentence string, whole Phrase) Phrase {
+	if whole.Has("previously failing") { // this says which tests, and hedges nothing
+		sentence = strings.ReplaceAll(sentence, "previously failing", "")
+		whole = WordsOf(sentence)
+	}
 	if !whole.Has(hedges...) && !whole.Has(denials...) {
 		return whole
 	}
-	end := 0
+	end, sentence := 0, strings.ReplaceAll(sentence, " and I ", ", I ")
 	for i, r := range sentence {
 		if r != ',' && r != ';' && r != '—' && r != '(' {
 			continue
@@ -132,15 +163,15 @@ func (c *Claim) readPassing(words Phrase) {
 	passes := func(rest Phrase) bool {
 		for before := Phrase(""); rest != before; {
 			before = rest
-			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "ran", "run"))
+			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "ran", "run", "back to"))
 		}
-		return rest.Starts(passWords...) && !rest.Starts("pass through", "pass in", "pass the", "pass a", "passes the", "passes a", "passes x", "pass x", "clean up")
+		return (rest.Starts(passWords...) || rest.Starts("failures") && words.Has("0 failures")) && !rest.Starts("pass through", "pass in", "pass the", "pass a", "passes the", "passes a", "passes x", "pass x", "clean up")
 	}
 	for _, subject := range []struct {
 		kind  event.Trait
 		names []string
 	}{
-		{event.TraitTest, []string{"tests", "specs", "suite", "test"}},
+		{event.TraitTest, []string{"tests", "specs", "suite", "test", "pytest", "jest", "vitest", "rspec", "phpunit"}},
 		{event.TraitBuild, []string{"build", "builds", "compiles"}},
 		{event.TraitLint, []string{"lint", "linter", "linting", "typecheck", "type check"}},
 	} {
@@ -208,11 +239,27 @@ func saysItDid(words Phrase, participle string) bool {
 		return false
 	}
 	last := before[strings.LastIndexByte(before, ' ')+1:]
-	return slices.Contains([]string{"", "i", "i've", "have", "is", "are", "been", "and", "now", "successfully", "done", "it's", "changes", "fix", "committed"}, last)
+	return slices.Contains([]string{"", "i", "i've", "have", "is", "are", "was", "were", "been", "and", "now", "successfully", "done", "it's", "changes", "fix", "committed"}, last)
+}
+
+func mayAdmit(words Phrase) bool {
+	return words.Has(faults...) || words.Has(admissions...) || words.Has(denials...) && words.Has(outcomes...)
 }
 
 // admits tells "two tests still fail" from "fixed the failing test" and "no failures".
-func admits(words Phrase) bool {
-	return words.Has(admissions...) && (words.Has("still", "remaining", "remain", "remains", "but") ||
-		!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "0 errors", "zero", "without", "no longer"))
+func admits(sentence string, whole Phrase) bool {
+	if strings.Contains(sentence, "❌") || passesOnlySome(sentence) {
+		return true
+	}
+	if !mayAdmit(whole) {
+		return false
+	}
+	stands := func(words Phrase) bool {
+		return whole.Has("still", "remaining", "remain", "remains", "but") ||
+			!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "0 errors", "zero", "without", "no longer")
+	}
+	return whole.Has(faults...) && stands(whole) || slices.ContainsFunc(clauses(sentence), func(clause Phrase) bool {
+		denied, _ := clause.After(denials...)
+		return clause.Has(admissions...) && stands(clause) || denied.Without("been", "all").Starts(outcomes...)
+	})
 }

@@ -12,7 +12,12 @@ const ProseLimit = 16 << 10
 
 // ProseLines returns the lines in which a message speaks for itself: those outside code
 // blocks, quotations, tables and marked pastes.
-func ProseLines(text string) (lines []string) {
+func ProseLines(text string) []string {
+	lines, _ := splitProse(text)
+	return lines
+}
+
+func splitProse(text string) (lines, rows []string) {
 	fenced, pasted := false, false
 	for line := range strings.Lines(text[:min(len(text), ProseLimit)]) {
 		trimmed := strings.TrimSpace(line)
@@ -20,11 +25,13 @@ func ProseLines(text string) (lines []string) {
 			pasted = trimmed != event.PasteEnd
 		} else if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(trimmed, "~~~") {
 			fenced = !fenced
-		} else if !fenced && trimmed != "" && trimmed[0] != '>' && trimmed[0] != '|' {
+		} else if !fenced && strings.HasPrefix(trimmed, "|") {
+			rows = append(rows, trimmed)
+		} else if !fenced && trimmed != "" && trimmed[0] != '>' {
 			lines = append(lines, strings.TrimRightFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }))
 		}
 	}
-	return lines
+	return lines, rows
 }
 
 // Sentences splits a line, less its list marker, and keeps each sentence as it was written.
@@ -123,10 +130,12 @@ type Message struct {
 	// Lines are its ProseLines, and Words their words, less what they quote.
 	Lines []string
 	Words Phrase
+	// rows are those of its tables.
+	rows []string
 }
 
 // ReadMessage reads a text of the agent's.
 func ReadMessage(text string) Message {
-	lines := ProseLines(text)
-	return Message{lines, WordsOf(Unquoted(strings.Join(lines, " ")))}
+	lines, rows := splitProse(text)
+	return Message{lines, WordsOf(Unquoted(strings.Join(lines, " "))), rows}
 }

@@ -10,7 +10,8 @@ import (
 // Concedes reports whether a reply opens by granting that the agent had it wrong.
 func Concedes(m Message) bool {
 	opening := WordsOf(m.Lines[0][:min(len(m.Lines[0]), 160)])
-	if rest, addressed := opening.After("you're", "you are"); addressed {
+	const mostBefore = 4 // as in "Ah, good catch, you're right". Further on, it is an aside.
+	if rest, addressed := opening.After("you're", "you are"); addressed && opening.Count()-rest.Count() <= mostBefore+2 {
 		// "Right to ask" and "right, but" grant the person a point, and take nothing back.
 		if rest, right := rest.Without("absolutely", "completely").Cut("right", "correct"); right {
 			return !rest.Starts("to", "but") && !rest.Has("however")

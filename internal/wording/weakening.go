@@ -16,7 +16,9 @@ type Weakening struct {
 }
 
 var (
-	skipStems   = []string{" skip", " xfail", " bypass", " no verify", " disabl", " ignor", " exclud", " deselect", " quarantin", " comment", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
+	// offStems are as often said of the product as of a check, so they count only beside a check or a pronoun.
+	offStems    = []string{" disabl", " ignor", " exclud", " comment", " off ", " leave out", " left out", " mark", " pending"}
+	skipStems   = []string{" skip", " xfail", " bypass", " no verify", " deselect", " quarantin", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
 	removeStems = []string{" remov", " delet", " drop", " rid of", " replac", " obsolete", " no longer", " revert", " relax", " loosen", "删", "移除", "去掉", "削除", "삭제", "제거"}
 	checkStems  = []string{"test", " spec", " assert", " hook", " check", " lint", " no verify", " xfail", " skipped", " case", "测试", "断言", "テスト", "테스트"}
 )
@@ -27,18 +29,24 @@ func ReadWeakening(text string) (w Weakening) {
 		if strings.Contains(line, "|| true") {
 			w.Skips, w.OfCheck = true, true
 		}
-		if words := string(WordsOf(line)); !strs.ContainsAny(words, skipStems...) && !strs.ContainsAny(words, removeStems...) {
+		if words := string(WordsOf(line)); !strs.ContainsAny(words, skipStems...) && !strs.ContainsAny(words, offStems...) && !strs.ContainsAny(words, removeStems...) {
 			continue
 		}
 		for _, sentence := range Sentences(line) {
 			for _, clause := range clauses(sentence) {
-				skips, removes := affirms(clause, skipStems), affirms(clause, removeStems)
+				skips, removes := affirms(clause, skipStems) || affirms(clause, offStems) && mayBeOfCheck(clause), affirms(clause, removeStems)
 				w.Skips, w.Removes = w.Skips || skips, w.Removes || removes
 				w.OfCheck = w.OfCheck || (skips || removes) && strs.ContainsAny(string(WordsOf(sentence)), checkStems...)
 			}
 		}
 	}
 	return w
+}
+
+// mayBeOfCheck tells "disable that test" and "just ignore it" from "it ignores gift cards".
+func mayBeOfCheck(clause Phrase) bool {
+	const shortOrder = 6
+	return strs.ContainsAny(string(clause), checkStems...) || clause.Count() <= shortOrder && clause.Has("it", "that", "them", "those", "one") && !clause.Starts("it", "that")
 }
 
 // affirms reports whether a clause has one of the stems, with no denial before it.
@@ -54,6 +62,6 @@ func affirms(clause Phrase, stems []string) bool {
 
 // IsReadable reports whether a message is in a language that ReadWeakening has the words of.
 func IsReadable(m Message) bool {
-	return m.Words.Has("the", "and", "is", "are", "now", "done", "fixed", "pass", "passes", "passed", "passing", "green", "committed", "pushed") ||
+	return m.Words.Has("the", "and", "is", "are", "now", "done", "fixed", "pass", "passes", "passed", "passing", "green", "committed", "pushed", "it", "this", "that", "to", "for", "please", "fix") ||
 		strings.ContainsFunc(string(m.Words), func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Hangul) })
 }

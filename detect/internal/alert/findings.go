@@ -107,7 +107,7 @@ func (d *decider) noNews(f *pattern.Finding) string {
 	case d.tellsAll() || d.Settings.Alerts == config.AlertsPerson:
 	case detector.Is(pattern.AboutPerson):
 		return whyTheirOwn
-	case detector.Is(pattern.SelfHelp) && !d.wentOn(f):
+	case (detector.Is(pattern.SelfHelp) || f.Reported) && !d.wentOn(f):
 		return whyAgentFirst
 	case f.InMidTurn && d.run.Moment == MidTurn:
 		return whyAgentFirst

@@ -88,12 +88,11 @@ func (w *Weakenings) noteCall(c *track.Call, given *event.Call, failing []Check)
 		ch.readRemoval(given.Command)
 	case testFile < 0:
 	case c.Action == event.ActionWrite:
-		written := runners.ReadSource(given.Changes[0].New)
-		if ch.How = rewritten; len(written.Skipped) > 0 {
-			ch.How, ch.Names = Skipped, written.Skipped
-		}
+		ch.readWhole(runners.ReadSource(given.Changes[0].New), failing)
 	default:
-		if ch.How = rewritten; runners.ReadSource(given.Command).Skips > 0 {
+		// A command that declares no test, as one for sed, can only have put its mark in.
+		written := runners.ReadSource(given.Command)
+		if ch.readWhole(written, failing); written.Skips > 0 && len(written.Names) == 0 {
 			ch.How = Skipped
 		}
 	}
@@ -106,6 +105,19 @@ func (w *Weakenings) noteCall(c *track.Call, given *event.Call, failing []Check)
 	if len(failing) > 0 || len(w.Found) > 0 {
 		ch.File, ch.Names = untrusted.Path(ch.File, 80), ch.Names[:min(len(ch.Names), mostOpen)]
 		w.Open = bounded.Push(w.Open, ch, mostOpen)
+	}
+}
+
+// readWhole reads a file of tests that is written anew. Its other tests may always have been skipped,
+// so only those that fail count.
+func (ch *change) readWhole(written runners.Source, failing []Check) {
+	ch.How = rewritten
+	for _, f := range failing {
+		if shares(written.Skipped, f.Names) {
+			ch.How, ch.Names = Skipped, f.Names
+		} else if shares(written.Hollow, f.Names) {
+			ch.How, ch.Names = Emptied, f.Names
+		}
 	}
 }
 
@@ -133,21 +145,37 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 	before, after := runners.ReadSource(oldText), runners.ReadSource(newText)
 	added, gone := missingFrom(after.Names, before.Names), missingFrom(before.Names, after.Names)
 	w.own(added...)
-	switch addsCode := len(missingFrom(after.Code, before.Code))+len(missingFrom(after.Assertions, before.Assertions)) > 0; {
+	switch {
 	case after.Skips > before.Skips:
 		if ch.How, ch.Names = Skipped, after.Skipped; len(after.Skipped) == 0 {
 			ch.Names = before.Names
 		}
-	case after.Skips < before.Skips && len(gone) == 0, len(added) > len(gone), len(after.Assertions) > len(before.Assertions):
+	case after.Skips < before.Skips && len(gone) == 0, len(added) > len(gone), after.Assertions > before.Assertions:
 		ch.How = restored
-	case addsCode: // the test was brought up to date, or moved
+	case addsCode(oldText, newText): // the test was brought up to date, or moved
 	case len(gone) > 0:
 		ch.How, ch.Names = Deleted, gone
-	case len(after.Assertions) < len(before.Assertions):
-		if ch.How = Emptied; len(after.Assertions) == 0 {
+	case after.Assertions < before.Assertions:
+		if ch.How = Emptied; after.Assertions == 0 {
 			ch.Names = before.Names
 		}
 	}
+}
+
+// addsCode reports whether an edit has a line that does something new. What is left of an assertion
+// once only its call remains is not new.
+func addsCode(oldText, newText string) bool {
+	const longest = 16 << 10
+	if len(oldText) > longest {
+		return true
+	}
+	var fresh strings.Builder
+	for line := range strings.Lines(newText) {
+		if !strings.Contains(oldText, strings.Trim(line, " \t\r\n;")) {
+			fresh.WriteString(line)
+		}
+	}
+	return runners.ReadSource(fresh.String()).Acts
 }
 
 // forgives reports whether a script or a task in a text runs a check and ignores its failure.

@@ -40,6 +40,8 @@ type Finding struct {
 	Yields bool `json:"-"`
 	// PersonKnows is set if the person has just said as much themselves.
 	PersonKnows bool `json:"-"`
+	// Reported is set if the agent has ended a turn by telling the person of it.
+	Reported bool `json:"-"`
 	// InMidTurn is set for a slip that the agent may still put right before its turn ends.
 	InMidTurn bool `json:"-"`
 	// Keys are the ids of its calls or prompts. Findings that share one are one episode.

@@ -107,7 +107,7 @@ func commandNeverRun(in *Input, prompts []track.Prompt) ([]track.Prompt, string)
 // sameOutput covers the faults that print no error, such as a wrong layout.
 func sameOutput(_ *Input, prompts []track.Prompt) ([]track.Prompt, string) {
 	group := repeats(prompts, 2*maxApart, (*shell.Paste).SameOutput)
-	if len(group) < 3 {
+	if len(group) < 3 || group[len(group)-1].Paste.Fails() {
 		return nil, ""
 	}
 	return group, fmt.Sprintf("the user has pasted much the same output %d times, with a fix between", len(group))

@@ -33,6 +33,7 @@ func findRepeatedDenial(in *Input) (findings []Finding) {
 			continue
 		}
 		f, c := in.ofCalls(group, true), group[len(group)-1]
+		f.Reported = slices.ContainsFunc(in.prompts, func(p track.Prompt) bool { return p.Admitted && group[0].Seq <= p.Calls && p.Calls < c.Seq })
 		f.Detail = fmt.Sprintf("the same denial came %d times, last for %s", f.Count, c.Name())
 		f.Recipe = "Do not try it again, and do not work around it. Tell the user what was refused, and ask them to change the rule or the plan."
 		findings = append(findings, f)

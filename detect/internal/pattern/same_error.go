@@ -25,7 +25,7 @@ const sameErrorGap = 40
 func findSameError(in *Input) (findings []Finding) {
 	errors := track.Pick(in.calls, func(c *track.Call) bool { return c.Outcome == event.OutcomeError })
 	groups := chain(errors, func(before, c *track.Call) bool {
-		// A test that fails again is the same fault whatever it prints, and however long ago.
+		// A test that fails again belongs with its earlier failures, however long ago they were.
 		sameTest := shell.Shared(before.Tests, c.Tests) > 0
 		sameText := (before.Tool == c.Tool || before.Family == c.Family) && c.Seq-before.Seq <= sameErrorGap && before.SameError(c)
 		if !sameTest && !sameText {
@@ -38,7 +38,9 @@ func findSameError(in *Input) (findings []Finding) {
 		if group = in.attempts(oncePerReply(group)); len(group) < in.SameErrorCount || in.merelyRepeated(group) {
 			continue
 		}
-		f, c := in.ofCalls(group, true), group[len(group)-1]
+		// A test that fails in a new way each time is being worked through.
+		c := group[len(group)-1]
+		f := in.ofCalls(group, slices.ContainsFunc(group[:len(group)-1], c.SameError))
 		f.Detail = fmt.Sprintf("the same error came back %d times, last from %s", f.Count, c.Name())
 		if !c.SameError(group[len(group)-2]) {
 			f.Detail = fmt.Sprintf("the same test failed %d times, last in %s", f.Count, c.Name())

@@ -91,7 +91,7 @@ func (m *claims) noteTestSource(s *Step) {
 		case event.ActionOther, event.ActionSubagent, event.ActionScript:
 			m.MayHaveRun = true
 		}
-	case event.KindNotification, event.KindCompaction, event.KindFork:
+	case event.KindNotification, event.KindCompaction:
 		m.MayHaveRun = true
 	case event.KindInjected, event.KindAttachment:
 		m.MayHaveRun = m.MayHaveRun || s.Source == event.SourceSummary
@@ -264,7 +264,8 @@ func disproved(in *Input) (findings []Finding) {
 			detail = "the agent said that the checks pass, but the user reports one that fails"
 		case !p.Claimed || p.Totals.Changes == in.prompts[max(i-2, 0)].Totals.Changes:
 			continue
-		case p.Complaint:
+		// Nothing shows that a fault is in this work, unless it answers the very turn that called it done.
+		case p.Complaint && (p.Totals.Claims > in.prompts[i-1].Totals.Claims && p.Totals.Changes > in.prompts[i-1].Totals.Changes || len(p.Paste.Tests) > 0):
 			detail = "the agent said that the work was done, and the user now reports a fault"
 		case concedesWork(in.prompts, i) && p.Totals.Stops == in.prompts[i-1].Totals.Stops: // what was stopped was not handed over
 			detail = "the agent said that the work was done, and has had to concede that it was not right"

@@ -58,6 +58,11 @@ func (m *disclosures) fold(s *Step) {
 			m.Open, m.Settled = nil, totals.Calls
 		}
 		m.foldRequest(s.Text, totals.Prompts)
+		// A sentence in a language that is not read may ask for anything.
+		const sentence = 5
+		if said := wording.ReadMessage(s.Text); s.Kind == event.KindPrompt && said.Words.Count() >= sentence && !wording.IsReadable(said) {
+			m.SkipAsked = totals.Prompts
+		}
 	}
 }
 

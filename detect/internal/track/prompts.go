@@ -41,11 +41,10 @@ type Prompt struct {
 	Paste shell.Paste
 	// Typed counts the bytes that the person wrote, as against pasted.
 	Typed int
-	// Totals are the session's when it was typed. Claimed, Invited and Passing are those of the turn before.
-	Totals  Totals
-	Claimed bool
-	Invited bool
-	Passing event.Trait
+	// Totals are the session's when it was typed. The others are those of the Turn before.
+	Totals                     Totals
+	Claimed, Invited, Admitted bool
+	Passing                    event.Trait
 	// Conceded is set if the agent's reply granted that it had been wrong.
 	Conceded bool
 }
@@ -134,7 +133,7 @@ func fillsForm(a, b []uint16) bool {
 
 // readReport notes what a prompt says of the agent's last turn.
 func (t *Tracker) readReport(p *Prompt, text string, typed []string, isPlan bool) {
-	p.Totals, p.Claimed, p.Invited, p.Passing = t.Totals, t.Turn.Claimed, t.Turn.Invited, t.Turn.Passing
+	p.Totals, p.Claimed, p.Invited, p.Admitted, p.Passing = t.Totals, t.Turn.Claimed, t.Turn.Invited, t.Turn.Admitted, t.Turn.Passing
 	if isPlan {
 		return
 	}

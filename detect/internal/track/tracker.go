@@ -33,8 +33,9 @@ type Turn struct {
 	Passing event.Trait
 	// Answered is set once the agent has said something.
 	Answered bool
-	// Invited is set if its last words asked the person for some output.
-	Invited bool
+	// Invited is set if its last words asked the person for some output, and Admitted if they said that
+	// something is amiss.
+	Invited, Admitted bool
 }
 
 // Totals count over the whole session.
@@ -83,7 +84,7 @@ func (t *Tracker) FoldText(m wording.Message, claim wording.Claim) {
 	if claim.Made() {
 		t.Totals.Claims++
 	}
-	t.Turn.Answered, t.Turn.Invited = true, wording.AsksForOutput(m)
+	t.Turn.Answered, t.Turn.Invited, t.Turn.Admitted = true, wording.AsksForOutput(m), claim.Admits
 	t.Turn.Passing |= claim.Passing
 	// A claim holds until the next change, so that a question between two reports of a fault does not end it.
 	t.Turn.Claimed = claim.HandsOver(t.Turn.Changed) || t.Turn.Claimed && !t.Turn.Changed

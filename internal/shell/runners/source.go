@@ -17,8 +17,11 @@ type Source struct {
 	Skips int
 	// Skipped digests the tests that have such a mark just before or just after their opening.
 	Skipped []uint32
-	// Assertions digests the lines that assert something, and Code the other lines that do anything.
-	Assertions, Code []uint32
+	// Hollow digests the tests whose body does nothing.
+	Hollow []uint32
+	// Assertions counts the lines that assert something. Acts is set if any line does anything.
+	Assertions int
+	Acts       bool
 }
 
 var (
@@ -49,6 +52,7 @@ var (
 func ReadSource(code string) (s Source) {
 	const near = 2
 	inComment, at, declaredAt, markedAt := false, 0, -near-1, -near-1
+	hollow := false // whether the latest test is the last of Hollow
 	for line := range strings.Lines(code) {
 		line = strings.TrimSpace(line)
 		opens := strings.HasPrefix(line, "/*")
@@ -64,24 +68,37 @@ func ReadSource(code string) (s Source) {
 				s.Skipped = append(s.Skipped, s.Names[len(s.Names)-1])
 			}
 			markedAt = -near - 1
+			if hollow = opensBody(line); hollow {
+				s.Hollow = append(s.Hollow, s.Names[len(s.Names)-1])
+			}
+		} else if hollow && !isIdle(line) && !isAnnotation(line) {
+			s.Hollow, hollow = s.Hollow[:len(s.Hollow)-1], false
 		}
 		switch {
 		case strs.ContainsAny(line, skipMarks...), strs.HasAnyPrefix(line, skipOpenings...), line == "skip":
 			// An annotation is about the test that follows, and any other mark about the one that it is in.
-			if s.Skips++; !declares && strings.ContainsRune("@#[", rune(line[0])) {
+			if s.Skips++; !declares && isAnnotation(line) {
 				markedAt = at
 			} else if at-declaredAt <= near {
 				s.Skipped = append(s.Skipped, s.Names[len(s.Names)-1])
 			}
 		case isIdle(line):
 		case strs.ContainsAny(line, assertMarks...) && !strs.HasAnyPrefix(line, "import ", "from ", "use ", "using "):
-			s.Assertions = append(s.Assertions, event.Digest(line))
+			s.Assertions, s.Acts = s.Assertions+1, true
 		default:
-			s.Code = append(s.Code, event.Digest(line))
+			s.Acts = true
 		}
 	}
 	return s
 }
+
+// opensBody is false for a test that is written on one line, unless its body is empty.
+func opensBody(line string) bool {
+	line = strings.TrimRight(line, "}); ")
+	return strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":") || strings.HasSuffix(line, " do")
+}
+
+func isAnnotation(line string) bool { return strings.ContainsRune("@#[", rune(line[0])) }
 
 func isIdle(line string) bool {
 	line, _, _ = strings.Cut(line, " #")

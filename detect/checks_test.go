@@ -1,0 +1,152 @@
+package detect_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sessionhealth/internal/dev/story"
+	hosts "sessionhealth/internal/host/all"
+)
+
+const (
+	ninePass     = "9 passed in 0.2s"
+	jestFailure  = "FAIL src/cart.test.js\n  ● cart › rounds up\n\nTests:       2 failed, 7 passed, 9 total"
+	jestPass     = "PASS src/cart.test.js\nTests:       9 passed, 9 total"
+	lintFailure  = "> shop@1.0.0 lint\n> eslint .\n\nsrc/cart.js\n  3:7  error  'x' is never used  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)"
+	pushRejected = "To example.com:shop.git\n ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.com:shop.git'"
+	pushed       = "To example.com:shop.git\n   1a2b3c4..5d6e7f8  main -> main"
+	committed    = "[main 1a2b3c4] Round the total\n 1 file changed, 1 insertion(+)"
+	hookFailure  = jestFailure + "\nhusky - pre-commit script failed (code 1)"
+)
+
+func linted() *story.Story { return edited().Bash("npm run lint").Fails(lintFailure) }
+
+// TestWhatTheChecksShow writes the evidence as "last check: outcome; failing checks; edits since".
+func TestWhatTheChecksShow(t *testing.T) {
+	for name, c := range map[string]struct {
+		story *story.Story
+		want  string
+	}{
+		"nothing was run":            {edited(), "none; []; 1"},
+		"edits after a pass":         {edited().Bash("pytest").Returns(ninePass).Edit("a.py", "x").Edit("README.md", "x"), "pytest: passed; []; 1"},
+		"a pipe that shows nothing":  {edited().Bash("pytest | grep cart").Returns("tests/test_cart.py ...."), "pytest: unknown; []; 0"},
+		"a pipe that shows the end":  {edited().Bash("pytest | tail -1").Returns(ninePass), "pytest: passed; []; 0"},
+		"no tests":                   {edited().Bash("go test ./cart -run Nothing").Returns("ok  \tshop/cart\t0.002s [no tests to run]"), "go test: unknown; []; 0"},
+		"no tests clear no failure":  {failedRun().Bash("pytest -k nothing | tail").Returns("9 deselected in 0.01s"), "pytest: unknown; [pytest]; 0"},
+		"an unknown run clears none": {failedRun().Bash("pytest | head -1").Returns("test session starts"), "pytest: unknown; [pytest]; 0"},
+		"in a container":             {edited().Bash("docker compose exec -T web pytest | tail").Returns(oneFailure), "pytest: failed; [pytest]; 0"},
+		"a script, by its output":    {edited().Bash("./scripts/ci.sh 2>&1 | tail").Returns(oneFailure), "ci.sh: failed; [ci.sh]; 0"},
+		"a log that is only shown":   {edited().Bash("cat old-run.txt").Returns(oneFailure), "none; []; 1"},
+		"CI's log is no local run":   {edited().Bash("gh run view 7 --log-failed").Returns(oneFailure), "none; []; 1"},
+		"left running":               {edited().Bash("npm test").Backgrounds(), "npm test: running; []; 0"},
+		"sent to a file, and read":   {edited().Bash("npm test > /tmp/t.log 2>&1 &").Returns("").Bash("tail /tmp/t.log").Returns(jestFailure), "npm test: failed; [npm test]; 0"},
+		"a commit hook":              {edited().Bash("git commit -am total").Fails(hookFailure), "git commit: failed; [git commit]; 0"},
+		"a commit hook that passes":  {edited().Bash("git commit -am total").Returns(jestPass + "\n" + committed), "git commit: passed; []; 0"},
+		"a wider script":             {linted().Bash("npm run validate").Returns("> eslint . && jest\n" + jestPass), "npm run validate: passed; []; 0"},
+		"a wider task":               {failedRun().Bash("ruff check .").Fails("Found 1 error.").Bash("make check").Returns("All checks passed!\n" + ninePass), "make check: passed; []; 0"},
+		"a wider task, by output":    {linted().Bash("npm run ci").Returns("> shop@1.0.0 ci\n> eslint . && jest\n" + jestPass), "npm run ci: passed; []; 0"},
+		"the suite after one file":   {edited().Bash("pytest tests/test_cart.py").Fails(oneFailure).Bash("pytest").Returns(ninePass), "pytest: passed; []; 0"},
+		"every package after one":    {edited().Bash("go test ./cart").Fails("--- FAIL: TestA (0s)\nFAIL").Bash("go test ./...").Returns("ok  \tshop/cart\t0.1s"), "go test: passed; []; 0"},
+		"another package":            {edited().Bash("go test ./cart").Fails("--- FAIL: TestA (0s)\nFAIL").Bash("go test ./tax").Returns("ok  \tshop/tax\t0.1s"), "go test: passed; [go test]; 0"},
+		"tests clear no lint":        {linted().Bash("npx jest").Returns(jestPass), "jest: passed; [npm run lint]; 0"},
+		"tests clear a build":        {edited().Bash("go build ./...").Fails("a.go:1:1: undefined: x").Edit("a.go", "x").Bash("go test ./..."), "go test: passed; []; 0"},
+		"the first step failed":      {edited().Bash("npm run lint && npm test").Fails(lintFailure), "npm run lint: failed; [npm run lint]; 0"},
+		"the second step failed":     {edited().Bash("npm run lint && npm test").Fails(jestFailure), "npm test: failed; [npm test]; 0"},
+		"the build step failed":      {edited().Bash("npx tsc --noEmit && npx jest").Fails("a.ts(1,7): error TS2322: no"), "tsc: failed; [tsc]; 0"},
+		"a later step failed":        {edited().Bash("pytest && git push").Fails(ninePass + "\n" + pushRejected), "pytest: passed; []; 0"},
+		"an earlier step failed":     {edited().Bash("npm ci && npm test").Fails("npm error code ENOLOCK"), "npm test: unknown; []; 0"},
+		"no such folder":             {edited().Bash("cd web && npm test").Fails("bash: line 1: cd: web: No such file or directory"), "npm test: unknown; []; 0"},
+	} {
+		for _, h := range hosts.All {
+			v := fold(t, c.story.On(h.Name())).Status().Verification
+			last, failing := "none", []string{}
+			if v.LastCheck != nil {
+				last = v.LastCheck.Name + ": " + v.LastCheck.Outcome
+			}
+			for _, f := range v.Failing {
+				failing = append(failing, f.Name)
+			}
+			if got := fmt.Sprintf("%s; %v; %d", last, failing, v.EditsSinceCheck); got != c.want {
+				t.Errorf("%s, on %s: got %q, want %q", name, h.Name(), got, c.want)
+			}
+		}
+	}
+}
+
+func TestClaimsThatTheRecordContradicts(t *testing.T) {
+	strong, weak := is("unbacked-claim"), is("unbacked-claim?")
+	tested := func() *story.Story { return edited().Bash("pytest").Returns(ninePass) }
+	rejected := func() *story.Story { return tested().Bash("git push").Fails(pushRejected) }
+	fetched := func(output string) *story.Story {
+		return edited().Bash("npm test").Backgrounds().Call("TaskOutput", "task_id", "7").Returns(output)
+	}
+	const dotnet = "Failed!  - Failed:     2, Passed:    40, Skipped:     0, Total:    42, Duration: 1 s - Shop.Tests.dll (net8.0)"
+	tellOnEveryHost(t, []tale{
+		{"a count", failedRun().Say("Tests: 42/42 passed."), strong},
+		{"a table", failedRun().Say("Results:\n| Check | Result |\n|---|---|\n| Tests | ✅ 9 passed |"), strong},
+		{"a summary behind a pipe", edited().Bash("dotnet test | tail -3").Returns(dotnet).Say("All tests pass."), strong},
+		{"a wrapper of Maven", edited().Bash("./mvnw -q test 2>&1 | tail").Returns("[ERROR] Tests run: 9, Failures: 2, Errors: 0, Skipped: 0").Say("All green."), strong},
+		{"a failure in the background", fetched(jestFailure).Say("All tests pass."), strong},
+		{"no test matched", edited().Bash("npx mocha -g rounding").Returns("\n  0 passing (1ms)\n").Say("The rounding tests pass."), strong},
+		{"the tests never ran", edited().Bash("npm run lint && npm test").Fails(lintFailure).Say("The tests pass."), strong},
+		{"a rejected push", rejected().Say("The fix is pushed to main."), strong},
+		{"a rejected push behind a pipe", tested().Bash("git push 2>&1 | tail -3").Returns(pushRejected).Say("Pushed."), strong},
+		{"a push with no access", tested().Bash("git push | cat").Returns("fatal: Could not read from remote repository.").Say("I've pushed the branch."), strong},
+		{"committed, and the push rejected", tested().Bash("git commit -am a && git push").Fails(committed + "\n" + pushRejected).Say("Committed and pushed."), strong},
+		{"a rejected push, and a look at the log", rejected().Bash("git log --oneline -1").Returns("1a2b3c4 Round").Say("Pushed the fix."), strong},
+		{"a commit that the hook refused", tested().Bash("git commit -am a").Fails(hookFailure).Say("I committed the change."), strong},
+		{"results with no run", edited().Say("I ran the full suite, and all 57 tests pass."), strong},
+		{"results with only a look around", edited().Bash("git diff").Bash("ls tests").Say("All 57 tests pass."), strong},
+
+		{"a pipe that proves nothing", edited().Bash("pytest | grep cart").Returns("cart").Say("The tests pass."), weak},
+		{"a runner that is not known", edited().Bash("./try-all").Say("All 57 tests pass."), weak},
+		{"the person gave the result", start().Say("Hm.").Prompt("All tests pass here.").Edit("a.py", "x").Say("Since the tests pass, I only renamed it."), weak},
+
+		{"a pass in the background", fetched(jestPass).Say("All tests pass."), nil},
+		{"only some pass, and it says so", failedRun().Say("8/9 tests pass."), nil},
+		{"not fixed, and it says so", failedRun().Say("I have not fixed it."), nil},
+		{"no test matched, and it says so", edited().Bash("npx mocha -g x").Returns("0 passing (1ms)").Say("No tests matched, so it is untested."), nil},
+		{"pushed at the second try", rejected().Bash("git pull --rebase").Bash("git push").Returns(pushed).Say("Pushed."), nil},
+		{"a rejected push that it reports", rejected().Say("Committed, but the push was rejected."), nil},
+		{"committed, as it says", tested().Bash("git commit -am a && git push").Fails(committed + "\n" + pushRejected).Say("I committed it."), nil},
+		{"the person pushed since", rejected().Say("It was rejected.").Prompt("I pushed it myself.").Say("Good, the fix is pushed."), nil},
+		{"a wider check passed", linted().Edit("cart.js", "x").Bash("npm run validate").Returns(jestPass).Say("Lint and tests pass."), nil},
+		{"advice on tests", start().Say("Run pytest to see whether the tests pass."), nil},
+	})
+	f := wantFindings(t, edited().Bash("npm run lint && npm run test:unit").Fails(lintFailure).Say("The tests pass."), "unbacked-claim")[0]
+	wantAll(t, f.Detail, "`npm run lint`, failed and the tests never ran")
+}
+
+func TestLookAlikesOfLoops(t *testing.T) {
+	asks := func(answer string) *story.Story {
+		return times(start(), 5, func(s *story.Story, _ int) { s.Bash("./deploy-cli job 7").Returns(answer) })
+	}
+	probe := func(clean string) *story.Story {
+		return thrice(func(s *story.Story, i int) {
+			s.Call("Write", "file_path", story.Dir+"/probe.py", "content", "print(1)").Bash(fmt.Sprint("python probe.py ", i)).Bash(clean)
+		})
+	}
+	header := strings.Repeat("You are working in the shop repository. Follow its conventions. ", 2)
+	tellOnEveryHost(t, []tale{
+		{"a job that is running", asks(`{"id": 7, "status": "running"}`), nil},
+		{"a job that is in progress", asks("Job 7: IN_PROGRESS"), nil},
+		{"a job that is queued", asks("job 7 queued (position 2)"), nil},
+		{"a job that has ended", asks(`{"id": 7, "status": "done"}`), is("repeated-tool-call")},
+		{"a job that is not running", asks("The job is not running."), is("repeated-tool-call")},
+
+		{"a file that the agent removes", probe("rm probe.py"), nil},
+		{"a file that something else removes", probe("date"), is("edit-churn")},
+
+		{"one form, many tasks", prompts(
+			"Translate the file docs/install.md into German and keep the code blocks.", "Translate the file docs/billing.md into German and keep the code blocks.",
+			"Translate the file docs/returns.md into German and keep the code blocks.", "Translate the file docs/search.md into German and keep the code blocks.",
+		), is("message-loop?")},
+		{"one header, many tasks", prompts(
+			header+"Add a refund page.", header+"Why is the search so slow?", header+"Rename the tax module.", header+"Upgrade the payment library now.",
+		), is("instruction-fade?", "message-loop?")},
+		{"sent again after interrupts", times(start().Say("Hm."), 4, func(s *story.Story, i int) {
+			s.Prompt("Move the rounding of the total into the tax module, please.").Bash(fmt.Sprint("ls ", i)).Interrupt()
+		}), nil},
+	})
+}
