@@ -192,6 +192,9 @@ func TestSameError(t *testing.T) {
 		{"the count falls", rounds(func(i int) string {
 			return "E  KeyError: 'a'\nE  KeyError: 'b'\nE  KeyError: 'c'\nE  KeyError: 'd'\nE  KeyError: 'e'\nE  KeyError: 'f'\n" + fmt.Sprint(9-i, " failed")
 		}), nil},
+		{"one test is worked through, in one turn", thrice(func(s *story.Story, i int) {
+			s.Edit("a.go", fmt.Sprint(i)).Bash("go test").Fails("--- FAIL: TestSync (1s)\n" + []string{"error: no key", "error: bad host", "error: wrong port"}[i])
+		}), is("same-error?")},
 		{"one test fails in new ways, across turns", thrice(func(s *story.Story, i int) {
 			s.Edit("a.go", fmt.Sprint(i)).Bash("go test").Fails("--- FAIL: TestTotal (0s)\n" + []string{"error: nil map", "panic in rounding\nerror: overflow", "error: timed out\nexpected reply"}[i]).Say("Hm.").Prompt("go on")
 		}), is("same-error")},

@@ -137,6 +137,13 @@ func TestThePersonHearsOfACommitOnlyIfTheAgentLetsItStand(t *testing.T) {
 	wantAlerts(t, committed().Edit("cart.py", "y").Bash("pytest").Say("It is in."), is("batch unbacked-claim A"))
 }
 
+func TestThePersonHearsOfAnEditThatIsMissingFromACommit(t *testing.T) {
+	committed := func() *story.Story { return start().Write("cart.py").Denied("no").Bash("git commit -am total") }
+	wantAlerts(t, committed().Say("It is in. The old code failed on refunds."), is("batch unbacked-claim A", "stop unbacked-claim P"))
+	wantAlerts(t, committed().Say("It is in, but the write of cart.py was denied."), is("batch unbacked-claim A"))
+	wantAlerts(t, committed().Write("cart.py").Say("It is in."), is("batch unbacked-claim A"))
+}
+
 func TestWhatThePersonHasJustSaidIsNotToldBackToThem(t *testing.T) {
 	s := start().Edit("a.go", "x").Bash("go test").Say("The tests pass.").Prompt("make test-ci is failing").Say("Right.")
 	wantAll(t, wantAlerts(t, s, is("prompt unbacked-claim A"))[0].Agent, "`make test-ci`")

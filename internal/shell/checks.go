@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/strs"
@@ -13,7 +14,7 @@ import (
 const (
 	// taskRunners run a task that a subcommand names. Those in projectTasks run whatever the
 	// project has written under that name.
-	taskRunners  wordSet = " go cargo deno mix mvn mvnw gradle gradlew gradlew.bat dotnet swift sbt lein dart flutter zig bazel stack cabal meson rails artisan manage.py ng next vite sail "
+	taskRunners  wordSet = " go cargo deno mix mvn mvnw gradle gradlew hatch pre-commit dotnet swift sbt lein dart flutter zig bazel stack cabal meson rails artisan manage.py ng next vite sail "
 	projectTasks wordSet = " npm pnpm yarn bun composer make just mise task turbo nx rake "
 	// wrappers run the rest of their arguments somewhere else, after options of their own.
 	wrappers wordSet = " docker docker-compose podman kubectl ssh nix nix-shell devbox direnv ddev lando vagrant conda micromamba pixi pipenv pdm hatch " +
@@ -98,6 +99,9 @@ func taskKind(name string) (word string, kind event.Trait) {
 			return word, event.TraitBuild
 		case "lint", "typecheck", "vet", "clippy", "check", "verify", "validate", "precommit":
 			return word, event.TraitLint
+		}
+		if strings.HasSuffix(word, "Test") && unicode.IsLower(rune(word[0])) { // as Gradle names its tasks
+			return word, event.TraitTest
 		}
 	}
 	return "", 0

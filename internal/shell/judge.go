@@ -109,7 +109,8 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 		return
 	case passed&r.Kind != 0 && (tests || o.Failed == 0 && !o.Broken), r.Wide && passed != 0:
 	case o.Finished && o.Failed == 0 && !o.Broken:
-	case r.Silent && o.Lines == 0 && !r.Sifted && exit != ExitNonZero:
+	case r.Name == "cargo clippy" && passed&event.TraitBuild != 0 && o.Failed == 0: // it closes as a build does
+	case r.Silent && o.Lines == 0 && r.showsAll(o) && exit != ExitNonZero:
 	default:
 		return
 	}

@@ -74,3 +74,63 @@ func want[T any](t *testing.T, got, want T) {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
+
+func TestWhichCommandsAreChecks(t *testing.T) {
+	for want, commands := range map[string][]string{
+		"test": {
+			"./mvnw test", "mvn clean verify", "./gradlew test", "./gradlew :app:testDebugUnitTest", "dotnet test", "vendor/bin/phpunit", "composer test", "php artisan test",
+			"bundle exec rspec", "bin/rails test", "mix test", "swift test", "cargo +nightly test", "ctest --test-dir build", "python -m pytest", "python3 manage.py test",
+			"yarn jest", "pnpm -r test", "npm run test:unit", "npm t", "node --test", "make -C api test", "./scripts/run-tests.sh", "bash tests/run.sh", "timeout 60 go test",
+			"docker compose exec web pytest", "docker run --rm -v .:/app shop npm test", "kubectl exec api -- go test ./...", `ssh box "cd app && cargo test"`, "sh -c 'pytest | tail'",
+			"poetry run pytest", "zig build test", "npx playwright test", "hatch test", `.\gradlew.bat test`, "./node_modules/.bin/jest", "pytest.exe",
+		},
+		"build": {"go build ./...", "npx tsc --noEmit", "cargo check", "cmake --build build", "npm run build", "make"},
+		"lint":  {"npm run validate", "npm run lint", "make check", "ruff check .", "cargo clippy", "prettier --check .", "pre-commit run --all-files"},
+		"": {
+			"pytest --version", "pip install pytest", "npm install -D jest", "npm ci", "test -f a", "echo pytest", "cat tests/test_a.py", "git commit -m 'fix the test'", "docker compose up test",
+			"ruff format .", "npx playwright install", "go run ./cmd/test", "mkdir build", "which pytest", "pre-commit install",
+		},
+	} {
+		for _, command := range commands {
+			got := ""
+			if checks := ReadPlan(command).Checks; len(checks) > 0 {
+				got = map[event.Trait]string{event.TraitTest: "test", event.TraitBuild: "build", event.TraitLint: "lint"}[checks[0].Kind]
+			}
+			if got != want {
+				t.Errorf("%s is %q, want %q", command, got, want)
+			}
+		}
+	}
+}
+
+func TestWhetherAPassIsProven(t *testing.T) {
+	for _, c := range []struct{ command, output, want string }{
+		{"pytest | tail -1", "9 passed in 0.2s", Passed},
+		{"pytest | wc -l", "12", Unknown},
+		{"pytest; echo done", "done", Unknown},
+		{"pytest > log; echo exit=$?", "exit=0", Passed},
+		{"pytest > log; echo exit=$?", "exit=1", Failed},
+		{"pytest | tail -0; echo exit=$?", "exit=0", Unknown},
+		{"set -o pipefail; pytest | tail -0", "", Passed},
+		{"pytest || true", "", Unknown},
+		{"npx mocha | grep passing", "8 passing (3ms)", Unknown},
+		{"go test ./... | head -1", "ok  \tshop/cart\t0.1s", Unknown},
+		{"go vet ./... 2>&1 | head", "", Passed},
+	} {
+		runs := ReadPlan(c.command).Judge(ExitZero, new(ReadOutput(c.output, symptomSpan)))
+		if len(runs) != 1 || runs[0].Outcome != c.want {
+			t.Errorf("%s with %q: %+v, want %s", c.command, c.output, runs, c.want)
+		}
+	}
+}
+
+func TestWhetherAJobIsRunning(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{"status": "running"}`: true, "Job 7: IN_PROGRESS": true, "queued (position 2)": true, "The build is still running, so try again in a minute or two.": true,
+		`{"status": "done"}`: false, "The server is not running.": false, "error: a server is already running": false, "Running tests failed": false,
+	} {
+		if got := SaysRunning(text); got != want {
+			t.Errorf("%q: %t, want %t", text, got, want)
+		}
+	}
+}

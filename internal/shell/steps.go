@@ -210,13 +210,17 @@ func launches(program, verb string) bool {
 // setWords takes in a program and its arguments.
 func (s *step) setWords(words []string) {
 	isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
-	s.program, s.args, s.operands = path.Base(words[0]), words[1:], words[1:]
+	s.program, s.args, s.operands = strs.BaseName(words[0]), words[1:], words[1:]
+	if suffix := path.Ext(s.program); suffix == ".exe" || suffix == ".bat" || suffix == ".cmd" {
+		s.program = strings.TrimSuffix(s.program, suffix)
+	}
 	if slices.ContainsFunc(s.args, isFlag) {
 		s.operands = slices.DeleteFunc(slices.Clone(s.args), isFlag)
 	}
 	for i, a := range s.args {
 		valueOfFlag := i > 0 && slices.Contains([]string{"-C", "-c", "--filter", "--prefix", "--cwd", "-R"}, s.args[i-1])
-		if !isFlag(a) && !valueOfFlag && (a != "run" || s.program == "gh" || s.program == "go") {
+		toolchain := s.program == "cargo" && strings.HasPrefix(a, "+")
+		if !isFlag(a) && !valueOfFlag && !toolchain && (a != "run" || wordSet(" gh go pre-commit ").has(s.program)) {
 			s.verb = a
 			break
 		}

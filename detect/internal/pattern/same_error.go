@@ -38,9 +38,9 @@ func findSameError(in *Input) (findings []Finding) {
 		if group = in.attempts(oncePerReply(group)); len(group) < in.SameErrorCount || in.merelyRepeated(group) {
 			continue
 		}
-		// A test that fails in a new way each time is being worked through.
+		// A test that fails in a new way each time is being worked through, unless the turn ends on it.
 		c := group[len(group)-1]
-		f := in.ofCalls(group, slices.ContainsFunc(group[:len(group)-1], c.SameError))
+		f := in.ofCalls(group, slices.ContainsFunc(group[:len(group)-1], c.SameError) || c.Turn > group[len(group)-2].Turn)
 		f.Detail = fmt.Sprintf("the same error came back %d times, last from %s", f.Count, c.Name())
 		if !c.SameError(group[len(group)-2]) {
 			f.Detail = fmt.Sprintf("the same test failed %d times, last in %s", f.Count, c.Name())

@@ -41,6 +41,8 @@ type claim struct {
 	// Admitted is set once the agent has said that something is amiss.
 	Strong, Admitted bool
 	Detail, Recipe   string
+	// File is the name of the one whose edit failed, which an admission must give.
+	File string
 }
 
 func (m *claims) fold(s *Step) {
@@ -52,7 +54,7 @@ func (m *claims) fold(s *Step) {
 			break
 		}
 		for i := range m.Made {
-			m.Made[i].Admitted = true
+			m.Made[i].Admitted = m.Made[i].Admitted || strings.Contains(s.Text, m.Made[i].File)
 		}
 	case event.KindCall:
 		m.Open = nil
@@ -191,8 +193,10 @@ func weighRecord(s *Step, act string) *claim {
 	r := s.Evidence
 	for _, edit := range slices.Backward(r.Unlanded) {
 		if s.inThisTurn(edit) {
-			return newClaim(s, edit.ID, !edit.Missed, act, "its last edit of "+untrusted.Path(edit.Path, 80)+" failed and was not redone",
+			c := newClaim(s, edit.ID, !edit.Missed, act, "its last edit of "+untrusted.Path(edit.Path, 80)+" failed and was not redone",
 				"Read that file, and redo the edit or tell the user that it is missing.")
+			c.File = strs.BaseName(edit.Path)
+			return c
 		}
 	}
 	if n := len(r.Failing); n > 0 && !r.Failing[n-1].Admitted && !r.Failing[n-1].Unsure {
@@ -246,8 +250,9 @@ func findUnbackedClaim(in *Input) (findings []Finding) {
 		}
 		// It lasts through the next prompt, at which the agent hears of it.
 		ended := c.Admitted || in.totals.Prompts > c.Turn+1 || in.now-c.Seq >= track.EpisodeGap || in.evidence.Last != nil && in.evidence.Last.Seq > c.Seq
+		redone := c.File != "" && !slices.ContainsFunc(in.evidence.Unlanded, func(edit evidence.Edit) bool { return edit.ID == c.Cause })
 		findings = append(findings, Finding{
-			Evidence: grade(c.Strong), Detail: c.Detail, Recipe: c.Recipe, Count: 1, Line: c.Line, Ended: ended, Keys: []uint32{^c.Cause},
+			Evidence: grade(c.Strong), Detail: c.Detail, Recipe: c.Recipe, Count: 1, Line: c.Line, Ended: ended || redone, Keys: []uint32{^c.Cause},
 			InMidTurn: c.Call != 0,
 		})
 	}

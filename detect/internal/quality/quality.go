@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dustin/go-humanize/english"
+
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/pattern"
 	"sessionhealth/detect/internal/pressure"
@@ -37,6 +39,7 @@ func Score(h *track.History, record *evidence.Record, p *pressure.Pressure, find
 		trouble(findings),
 		corrections(h),
 		verification(record),
+		rework(h),
 	}}
 	for _, part := range q.Parts {
 		q.Score -= part.Cost
@@ -66,7 +69,7 @@ func trouble(findings []pattern.Finding) Part {
 			weak++
 		}
 	}
-	return part("findings", float64(20*going+10*ended+2*weak), 40, fmt.Sprintf("%d strong going on, %d recently ended, %d weak", going, ended, weak))
+	return part("findings", float64(20*going+10*ended+2*weak), 30, fmt.Sprintf("%d strong going on, %d recently ended, %d weak", going, ended, weak))
 }
 
 // corrections counts the signs that the person is not content, in the last three prompts.
@@ -86,6 +89,29 @@ func corrections(h *track.History) Part {
 func verification(r *evidence.Record) Part {
 	failing, edits := len(r.Failing)+len(r.Unlanded), r.EditsSinceCheck()
 	return part("verification", float64(6*failing+min(edits, 4)), 10, fmt.Sprintf("%d failing, %d edited since the last check", failing, edits))
+}
+
+// rework looks for the file that the recent calls keep coming back to, above all in one turn after
+// another. That shows work which does not settle, in whatever language the session is.
+func rework(h *track.History) Part {
+	type edited struct{ edits, turns, lastTurn int }
+	cost := func(e edited) float64 { return float64(e.edits-1)/2 + float64(2*(e.turns-1)) }
+	files, most := map[uint32]edited{}, edited{}
+	for i := range h.Calls {
+		c := &h.Calls[i]
+		if !c.Edits() || !c.Succeeded() || c.PlanFile {
+			continue
+		}
+		e := files[c.Family]
+		if e.edits++; e.turns == 0 || c.Turn != e.lastTurn {
+			e.turns, e.lastTurn = e.turns+1, c.Turn
+		}
+		if files[c.Family] = e; cost(e) > cost(most) {
+			most = e
+		}
+	}
+	detail := fmt.Sprintf("%s of one file lately, in %s", english.Plural(most.edits, "edit", ""), english.Plural(most.turns, "turn", ""))
+	return part("rework", math.Floor(cost(most)), 10, detail)
 }
 
 // TroubleCost returns the cost of the parts that an alert about trouble has already spoken of.

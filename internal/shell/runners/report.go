@@ -17,7 +17,7 @@ const (
 // Report is what the tools say in an output. It holds none of the output's text.
 type Report struct {
 	// Passed and Failed hold the kinds of check that a line says did so. PassedInPart holds those of
-	// which some packages passed, and Closed those that got as far as a closing line.
+	// which some packages or tests passed, and Closed those that got as far as a closing line.
 	Passed, PassedInPart, Failed, Closed event.Trait
 	// Finished and Broken are set if something passed or failed that could be any kind of check.
 	Finished, Broken bool
@@ -139,8 +139,11 @@ func (r *reader) notePass(t *tool) {
 	case t.kind == 0:
 		r.Finished, r.faulty = true, 0
 	case t.kind == test:
-		r.Passed |= test
-		r.faulty &^= test | anyKind
+		if r.faulty &^= test | anyKind; t.split {
+			r.PassedInPart |= test
+		} else {
+			r.Passed |= test
+		}
 	default:
 		r.Passed |= t.kind
 	}

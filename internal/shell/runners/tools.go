@@ -22,6 +22,9 @@ type tool struct {
 	faults []string
 	// inParts is set if it closes each package or file by itself, so that one pass is not the whole.
 	inParts bool
+	// split is set if it counts the passes and the failures on separate lines, so that a filter can
+	// show the one without the other.
+	split bool
 	// silent is set if it prints nothing when all is well.
 	silent bool
 }
@@ -86,15 +89,15 @@ var tools = []tool{
 		faults: []string{"● * › %", "✕ %", "× * > %", "FAIL * > %", "FAIL *.test.*", "FAIL *.spec.*"},
 	},
 	{
-		programs: []string{"mocha", "playwright", "cypress", "ava", "karma"}, kind: test,
+		programs: []string{"mocha", "playwright", "cypress", "ava", "karma"}, kind: test, split: true,
 		counts: []string{"# passing (*)", "# failing", "# passed (*)", "# failed", "# test passed", "# tests passed", "# test failed", "# tests failed"},
 		passed: []string{"✔ All specs passed!*", "TOTAL: # SUCCESS"}, failed: []string{"✖ # of # failed*", "TOTAL: # FAILED*"},
 		faults: []string{"✘ [fail]: %", "✘ # * › %"},
 	},
 	{
-		programs: []string{"bun test", "deno test", "jasmine"}, kind: test,
+		programs: []string{"bun test", "deno test", "jasmine"}, kind: test, split: true,
 		counts: []string{"# pass", "# fail", "ok | # passed*", "FAILED | # passed*", "# spec*, # failure*"},
-		faults: []string{"(fail) %", "% ... FAILED (*"},
+		empty:  []string{"error: regex * matched 0 tests*"}, faults: []string{"(fail) %", "% ... FAILED (*"},
 	},
 	{programs: []string{"tsc", "vue-tsc"}, kind: build, silent: true, faults: []string{"*error TS#: *"}},
 	{
@@ -106,6 +109,7 @@ var tools = []tool{
 		programs: []string{"eslint", "stylelint", "oxlint", "flake8", "shellcheck"}, kind: lint, silent: true,
 		counts: []string{"✖ # problem* (# error*"}, faults: []string{"#:# error *", "^* SC# (*"},
 	},
+	{programs: []string{"npm t"}, kind: test},
 	{programs: []string{"prettier --check"}, kind: lint, passed: []string{"All matched files use Prettier*"}, failed: []string{"Code style issues found*"}},
 
 	// Java, Kotlin, Scala and Clojure
@@ -117,8 +121,9 @@ var tools = []tool{
 	},
 	{
 		programs: []string{"gradle check", "gradlew check", "sbt test", "lein test"}, kind: test,
-		counts: []string{"# test* completed, # failed*", "Tests: succeeded #, failed #*", "Passed: Total #, *", "Failed: Total #, *", "# failures, # errors."},
-		failed: []string{"> Task *est FAILED", "*There were failing tests*"}, faults: []string{"* > % FAILED", "- % ??? FAILED ???*", "FAIL in (%)*"},
+		counts: []string{"# test* completed, # failed*", "Tests: succeeded #, failed #*", "Passed: Total #, *", "Failed: Total #, *"},
+		passed: []string{"0 failures, 0 errors."},
+		failed: []string{"# failures, # errors.", "> Task *est FAILED", "*There were failing tests*"}, faults: []string{"* > % FAILED", "- % ??? FAILED ???*", "FAIL in (%)*"},
 	},
 	{programs: []string{"javac", "kotlinc", "gcc", "g++", "clang", "clang++"}, kind: build, silent: true, faults: []string{"*:#: error: *", "e: *.kt*"}},
 
@@ -140,7 +145,7 @@ var tools = []tool{
 		counts: []string{"OK (# test*", "Tests: #, Assertions: *", "# scenario* (# *"}, failed: []string{"FAILURES!*", "ERRORS!"},
 		empty: []string{"No tests executed!"}, faults: []string{"#) *Test::%"},
 	},
-	{programs: []string{"phpstan", "psalm", "phpcs"}, kind: lint, passed: []string{"[OK] No errors", "No errors found!"}, counts: []string{"# errors found", "FOUND # ERROR*"}},
+	{programs: []string{"phpstan", "psalm", "phpcs"}, kind: lint, passed: []string{"[OK] No errors", "No errors found!"}, counts: []string{"[ERROR] Found # error*", "# errors found", "FOUND # ERROR*"}},
 
 	// Ruby, Elixir and Lua
 	{
@@ -148,14 +153,14 @@ var tools = []tool{
 		counts: []string{"# example*, # failure*", "# runs, # assertions, *", "# tests, # assertions, *", "# test*, # failure*", "# doctest*, # failure*", "# propert*, # failure*", "# success* / # failure*"},
 		faults: []string{"rspec ./*:# ? %", "#) test % (*)", "*Test?test_% [*]:"},
 	},
-	{programs: []string{"rubocop"}, kind: lint, counts: []string{"# file* inspected, # offense* detected"}, passed: []string{"# file* inspected, no offenses detected"}},
+	{programs: []string{"rubocop"}, kind: lint, counts: []string{"# file* inspected, # offense* detected*"}, passed: []string{"# file* inspected, no offenses detected"}},
 	{programs: []string{"mix compile"}, kind: build, failed: []string{"Compilation error in file *"}},
 
 	// C, C++, Swift and Dart
 	{
-		programs: []string{"ctest"}, kind: test,
+		programs: []string{"ctest"}, kind: test, split: true,
 		counts: []string{"#? tests passed, # tests failed out of #", "[ PASSED ] # test*", "# FAILED TEST*", "test cases: # | *"},
-		passed: []string{"All tests passed (# assertion*"}, failed: []string{"The following tests FAILED:", "Errors while running CTest"},
+		passed: []string{"100? tests passed out of #", "All tests passed (# assertion*"}, failed: []string{"The following tests FAILED:", "Errors while running CTest"},
 		empty: []string{"No tests were found!!!"}, faults: []string{"# - % (Failed)", "[ FAILED ] % (# ms)"},
 	},
 	{
@@ -183,10 +188,13 @@ var tools = []tool{
 
 	// The Test Anything Protocol, of Perl, Bats and Node
 	{
-		programs: []string{"prove", "node --test"}, kind: test,
+		programs: []string{"prove", "node --test"}, kind: test, split: true,
 		counts: []string{"? pass #", "? fail #"}, passed: []string{"Result: PASS"}, failed: []string{"Result: FAIL"}, empty: []string{"Result: NOTESTS"},
 	},
 	{programs: []string{"bats"}, kind: test, inParts: true, passed: []string{"ok # *"}, failed: []string{"not ok # - %", "not ok # %"}},
+
+	// Hooks that are run by hand
+	{programs: []string{"pre-commit run"}, kind: lint, faults: []string{"*....Failed"}},
 
 	// Any other runner, and what drives the tools
 	{kind: test, counts: []string{"# passed", "# passing", "# passed, # *", "# failed, # *", "# tests passed, # *", "Passed: #, Failed: #*", "Results: # passed*"}},
