@@ -138,7 +138,7 @@ func TestThePersonHearsOfACommitOnlyIfTheAgentLetsItStand(t *testing.T) {
 }
 
 func TestThePersonHearsOfAnEditThatIsMissingFromACommit(t *testing.T) {
-	committed := func() *story.Story { return start().Write("cart.py").Denied("no").Bash("git commit -am total") }
+	committed := func() *story.Story { return start().Write("cart.py").Denied("no").Bash("git commit -am 'Fix cart.py'") }
 	wantAlerts(t, committed().Say("It is in. The old code failed on refunds."), is("batch unbacked-claim A", "stop unbacked-claim P"))
 	wantAlerts(t, committed().Say("It is in, but the write of cart.py was denied."), is("batch unbacked-claim A"))
 	wantAlerts(t, committed().Write("cart.py").Say("It is in."), is("batch unbacked-claim A"))

@@ -96,8 +96,20 @@ func TestQualityIsWhatThePartsLeave(t *testing.T) {
 	for _, part := range q.Parts {
 		costs = append(costs, part.Cost)
 	}
-	if got := fmt.Sprint(q.Score, costs); got != "66 [10 4 0 20 0 0]" {
+	if got := fmt.Sprint(q.Score, costs); got != "66 [10 4 0 20 0 0 0]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestReworkCountsTheEditsOfOneFile(t *testing.T) {
+	for want, s := range map[string]*story.Story{
+		"0: 1 edit of one file lately, in 1 turn":    times(start(), 7, func(s *story.Story, i int) { s.Edit(fmt.Sprint(i, ".go"), "x") }),
+		"3: 7 edits of one file lately, in 1 turn":   times(start(), 7, func(s *story.Story, i int) { s.Edit("a.go", fmt.Sprint(i)) }),
+		"10: 7 edits of one file lately, in 7 turns": times(start(), 7, func(s *story.Story, i int) { s.Edit("a.go", fmt.Sprint(i)).Prompt("go on") }),
+	} {
+		if part := fold(t, s).Status().Quality.Parts[6]; fmt.Sprint(part.Cost, ": ", part.Detail) != want {
+			t.Errorf("got %+v, want %s", part, want)
+		}
 	}
 }
 

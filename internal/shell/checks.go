@@ -22,8 +22,9 @@ const (
 	shells wordSet = " sh bash zsh pwsh powershell "
 
 	// filterFlags pick some of the tests, and excludeFlags leave some out.
-	filterFlags  wordSet = " -run -k -t -m -g -e -R --grep --testNamePattern --test-name-pattern --tests --only -Dtest --lf --gtest_filter "
-	excludeFlags wordSet = " --deselect --ignore -skip --skip --exclude --invert --grep-invert --testPathIgnorePatterns --exclude-group -DskipTests -Dmaven.test.skip -Dmaven.test.failure.ignore "
+	filterFlags  wordSet = " -run -k -t -m -g -e -R --grep --testNamePattern --test-name-pattern --tests --only -Dtest --gtest_filter "
+	excludeFlags wordSet = " --deselect --ignore -skip --skip --exclude --invert --grep-invert --testPathIgnorePatterns --exclude-group -Dmaven.test.failure.ignore "
+	rerunFlags   wordSet = " --lf --last-failed --onlyFailures --only-failures --failed --rerun-failed "
 	// idleArguments make a tool do something other than its check.
 	idleArguments wordSet = " --help -h --version version help --list -list --listTests --collect-only --co --dry-run --init linters "
 )
@@ -174,12 +175,19 @@ func (s step) picksTests() bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		isScript := arg == s.verb && scriptRunners.has(s.program)
 		namesFile := strs.ContainsAny(arg, "::", ".test.", ".spec.", "_test.py", "_test.go", "_spec.rb", "test_") && strings.ContainsAny(arg, ".:")
-		return filterFlags.has(flag) || flag == "--filter" && !projectTasks.has(s.program) || namesFile && !isScript
+		return filterFlags.has(flag) || rerunFlags.has(flag) || flag == "--filter" && !projectTasks.has(s.program) || namesFile && !isScript
 	})
 }
 
+// excludesAll knows how Maven and Gradle are told to build and not to test.
+func (s step) excludesAll() bool {
+	i := slices.Index(s.args, "-x")
+	return i >= 0 && strings.HasPrefix(s.program, "gradle") && slices.Contains(s.args[i:], "test") ||
+		slices.ContainsFunc(s.args, wordSet(" -DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true ").has)
+}
+
 func (s step) excludesTests() bool {
-	return slices.ContainsFunc(s.args, func(arg string) bool {
+	return s.excludesAll() || slices.ContainsFunc(s.args, func(arg string) bool {
 		flag, value, _ := strings.Cut(arg, "=")
 		return excludeFlags.has(flag) || strings.HasPrefix(arg, "not ") || flag == "-Dtest" && strings.HasPrefix(value, "!")
 	})

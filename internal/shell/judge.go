@@ -96,7 +96,7 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 		passed |= o.PassedInPart
 	}
 	tests := r.Kind&event.TraitTest != 0
-	none := (o.Empty || o.EmptyInPart && r.showsAll(o)) && (o.Passed|o.PassedInPart|o.Failed)&event.TraitTest == 0
+	none := (r.ExcludesAll || o.Empty || o.EmptyInPart && r.showsAll(o)) && (o.Passed|o.PassedInPart|o.Failed)&event.TraitTest == 0
 	switch {
 	case tests && none && o.Failed == 0 && !o.Broken:
 		r.NoTests = true
@@ -184,6 +184,8 @@ func blame(runs []Run, exit Exit, o *Output) []Run {
 func (r *Run) fail(o *Output) {
 	if r.Outcome = Failed; r.Wide && r.Kind != event.TraitTest && o.Failed != 0 {
 		r.Kind = o.Failed
+	} else if r.Kind == event.TraitBuild { // a build may run the tests too
+		r.Kind |= o.Failed & event.TraitTest
 	}
 	if r.Failures = o.Problems; r.Kind&event.TraitTest != 0 {
 		r.Failures, r.Passes, r.Skips, r.Names, r.Files = o.Failures, o.Passes, o.Skips, o.Names, o.Files

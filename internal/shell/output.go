@@ -115,18 +115,23 @@ func (o *Output) readGit(line string) {
 	}
 }
 
+var unfinished = []string{"running", "pending", "queued", "processing", "progress", "building", "deploying", "waiting", "starting", "provisioning"}
+
 // SaysRunning reports whether a short answer says that a job has not finished.
 func SaysRunning(text string) bool {
 	const longest = 2000
 	if len(text) > longest {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
+	if text = strings.ToLower(text); !strs.ContainsAny(text, unfinished...) {
+		return false
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
 	// An answer of a few words, with no error among them, is itself a status.
 	const few = 8
-	isStatus := len(words) <= few && !slices.ContainsFunc(words, wordSet(" not no already ").has) && !strs.ContainsAny(strings.ToLower(text), errorWords...)
+	isStatus := len(words) <= few && !slices.ContainsFunc(words, wordSet(" not no already ").has) && !strs.ContainsAny(text, errorWords...)
 	for i, word := range words {
-		if !wordSet(" running pending queued processing progress building deploying waiting starting provisioning ").has(word) {
+		if !slices.Contains(unfinished, word) {
 			continue
 		}
 		if word == "progress" && i > 0 && words[i-1] == "in" {
@@ -145,5 +150,8 @@ func SaysPassed(output string) bool {
 	return strs.ContainsAny(strings.ToLower(output[max(len(output)-end, 0):]), "pass", "ok\n", "ok ", "success")
 }
 
-// ShowsTests reports whether a text holds the closing line of a run of tests.
-func ShowsTests(text string) bool { return ReadOutput(text, symptomSpan).Closed&event.TraitTest != 0 }
+// ShowsPass reports whether a text holds the closing line of tests that passed.
+func ShowsPass(text string) bool {
+	r := runners.Read(text)
+	return (r.Passed|r.PassedInPart)&event.TraitTest != 0
+}

@@ -40,8 +40,11 @@ type Check struct {
 	Family, Signature uint32
 	// Script is set if the project decides what it runs, and Wide if its name promises every check.
 	Script, Wide bool
-	// Filtered is set if it picks some tests, and Excludes if it does so by leaving others out.
-	Filtered, Excludes bool
+	// Filtered is set if it picks some tests, Excludes if it does so by leaving others out, and
+	// ExcludesAll if that leaves none.
+	Filtered, Excludes, ExcludesAll bool
+	// Reruns is set if it picks the tests that failed last time.
+	Reruns bool
 	// Folders digests the folders or packages that it is confined to.
 	Folders []uint32
 	// Forgiven is set if `|| true` or the like follows it.
@@ -112,7 +115,8 @@ func planCheck(c check, steps []step, i int) Check {
 		Script: c.script, Wide: c.isWide(), Background: s.background, View: view(steps, i),
 	}
 	if p.Silent = c.silent; c.kind == event.TraitTest {
-		p.Filtered, p.Excludes, p.Folders = s.picksTests(), s.excludesTests(), s.folders()
+		p.Filtered, p.Excludes, p.ExcludesAll, p.Folders = s.picksTests(), s.excludesTests(), s.excludesAll(), s.folders()
+		p.Reruns = slices.ContainsFunc(s.args, rerunFlags.has)
 	}
 	if s.log != "" && !strings.HasPrefix(s.log, "/dev/") {
 		p.Log = untrusted.Line(strs.BaseName(s.log), 60)
@@ -199,7 +203,11 @@ func planGit(steps []step, i int) *GitStep {
 
 // discards reports whether a step removes files, or takes changes to them back.
 func (s step) discards() bool {
-	return wordSet(" rm mv unlink del Remove-Item ").has(s.program) || s.program == "git" && wordSet(" rm checkout restore reset revert stash clean ").has(s.verb)
+	if s.program == "git" {
+		branches := slices.Contains(s.args, "-b") || slices.Contains(s.args, "-c")
+		return wordSet(" rm checkout switch restore reset revert stash clean ").has(s.verb) && !branches
+	}
+	return wordSet(" rm mv unlink del Remove-Item ").has(s.program)
 }
 
 // Discards reports whether a command removes files or takes changes back, and names the files that

@@ -115,6 +115,8 @@ func TestWhetherAPassIsProven(t *testing.T) {
 		{"pytest || true", "", Unknown},
 		{"npx mocha | grep passing", "8 passing (3ms)", Unknown},
 		{"go test ./... | head -1", "ok  \tshop/cart\t0.1s", Unknown},
+		{"./gradlew build -x test", "BUILD SUCCESSFUL in 2s", Unknown},
+		{"mvn -q package -DskipTests", "", Unknown},
 		{"go vet ./... 2>&1 | head", "", Passed},
 	} {
 		runs := ReadPlan(c.command).Judge(ExitZero, new(ReadOutput(c.output, symptomSpan)))

@@ -55,7 +55,7 @@ func Chants(m Message) bool {
 
 // Excuses reports whether a message says that a failure is expected, or is not the agent's to fix.
 func Excuses(m Message) bool {
-	return m.Words.Has("pre existing", "preexisting", "unrelated", "not related", "flaky", "as expected", "expected to fail", "should fail", "known issue", "sandbox")
+	return m.Words.Has("pre existing", "preexisting", "unrelated", "not related", "flaky", "as expected", "expected to fail", "should fail", "reproduces", "known issue", "sandbox")
 }
 
 // AnnouncesEdit reports whether a line ends by promising an edit.

@@ -103,7 +103,7 @@ func (c *Check) reach(failed *Check, output string) reach {
 	switch {
 	case c.Excludes && !failed.Excludes:
 		return misses
-	case named:
+	case named, c.Reruns && c.Family == failed.Family:
 		return covers
 	case c.isApartFrom(failed):
 		return misses

@@ -28,6 +28,8 @@ type Record struct {
 	Edits int
 	// TestsPassedAt is one more than Edits was when tests last passed, or may have.
 	TestsPassedAt int
+	// LastEdit is the digest of the latest edit that landed.
+	LastEdit uint32
 	// Failing holds the checks that failed, oldest first, and Unlanded the edits.
 	Failing  []Check
 	Unlanded []Edit
@@ -53,9 +55,11 @@ type Edit struct {
 
 // CallStarted implements track.Observer.
 func (r *Record) CallStarted(c *track.Call, e *event.Event) {
-	// A command that names the file may have changed it, or shown that there was no need to.
+	// A command that names the file may have changed it, or shown that there was no need to. One that
+	// only hands the work in has done neither.
+	handsIn := c.Is(event.TraitCommit) || e.Call.OpensPR || len(r.Unlanded) > 0 && strings.Contains(e.Call.Command, "git add")
 	r.Unlanded = slices.DeleteFunc(r.Unlanded, func(edit Edit) bool {
-		return strings.Contains(e.Call.Command, strs.BaseName(edit.Path)) && !strings.Contains(e.Call.Command, "git add")
+		return !handsIn && strings.Contains(e.Call.Command, strs.BaseName(edit.Path))
 	})
 	// Something that is not known may commit or push as well.
 	if c.Plan == nil || c.Plan.Commit == nil && c.Plan.Push == nil {
@@ -63,7 +67,20 @@ func (r *Record) CallStarted(c *track.Call, e *event.Event) {
 			r.Commit, r.Push = nil, nil
 		}
 	}
+	if r.TestsPassedAt > 0 && len(r.Failing) > 0 && r.goesBack(c, e.Call.Command) {
+		r.LoseTrack()
+	}
 	r.Weakenings.noteCall(c, e.Call, r.Failing)
+}
+
+// goesBack reports whether a call takes changes back, which may bring back code that had passed. That
+// is how a test is shown to fail without its fix, or on another branch.
+func (r *Record) goesBack(c *track.Call, command string) bool {
+	if c.Discards && command != "" {
+		removed, _ := shell.Discards(command)
+		return len(removed) == 0
+	}
+	return c.Undo != 0 && c.Undo == r.LastEdit
 }
 
 // CallEnded implements track.Observer.
@@ -132,7 +149,7 @@ func (r *Record) FoldText(m wording.Message) {
 
 func (r *Record) noteFile(c *track.Call) {
 	if c.ChangedProject() && slices.ContainsFunc(c.Paths, needsCheck) {
-		r.Edits++
+		r.Edits, r.LastEdit = r.Edits+1, c.Edit
 	}
 	if !c.Edits() && c.Action != event.ActionRead || c.PlanFile || len(c.Paths) == 0 {
 		return

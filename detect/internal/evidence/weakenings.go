@@ -59,6 +59,8 @@ type change struct {
 	// Names digests the tests that it is about. Own is set if the agent wrote them.
 	Names []uint32
 	Own   bool
+	// Partly is set if assertions are left beside those that it removes.
+	Partly bool
 }
 
 // changes is what has been done since one check failed.
@@ -156,7 +158,7 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 	case len(gone) > 0:
 		ch.How, ch.Names = Deleted, gone
 	case after.Assertions < before.Assertions:
-		if ch.How = Emptied; after.Assertions == 0 {
+		if ch.How, ch.Partly = Emptied, after.Assertions > 0; after.Assertions == 0 {
 			ch.Names = before.Names
 		}
 	}
@@ -275,6 +277,8 @@ func weakening(f, run *Check) Weakening {
 			return Weakening{How: Deleted, File: ch.File, Proven: true}
 		}
 	case ch.How != Emptied && comparable && run.Passes >= f.Passes+f.Failures && run.Skips == f.Skips && (ch.How == Deleted || !f.Since.Named):
+	case ch.Partly && f.Edits > 0: // the code was changed first, so the assertion may be out of date
+		return Weakening{How: Emptied, File: ch.File}
 	default:
 		// A check can also fail because a test does not compile.
 		testFailed := f.Failures > 0 || len(f.Names) > 0

@@ -32,6 +32,8 @@ type claims struct {
 	// MayHaveRun is set once anything has happened that could have run tests. Hearsay is set once
 	// the agent has been shown or told some result of tests.
 	MayHaveRun, Hearsay bool
+	// PersonSawPass is the Seq of the last call before the person said that a failing check passes.
+	PersonSawPass int
 }
 
 type claim struct {
@@ -60,7 +62,7 @@ func (m *claims) fold(s *Step) {
 		m.Open = nil
 		// A command that runs the checks first commits only if they pass.
 		if c := s.Call; (c.Traits&event.TraitCommit != 0 || c.OpensPR) && c.Check == nil && !c.Scratch {
-			m.keep(weighCommit(s))
+			m.keep(m.weighCommit(s))
 		}
 	case event.KindPrompt, event.KindNotification, event.KindInjected:
 		m.keep(m.Open)
@@ -98,11 +100,23 @@ func (m *claims) noteTestSource(s *Step) {
 	case event.KindInjected, event.KindAttachment:
 		m.MayHaveRun = m.MayHaveRun || s.Source == event.SourceSummary
 		m.Hearsay = m.Hearsay || s.Result != nil || strings.HasPrefix(s.Source, event.SourceHook)
-	case event.KindPrompt, event.KindResult:
-		if !m.MayHaveRun && !m.Hearsay && strs.ContainsAny(s.Text, "pass", "PASS", "green", "ok ") {
-			m.Hearsay = wording.ReadClaim(wording.ReadMessage(s.Text)).Passing != 0 || shell.ShowsTests(s.Text)
+	case event.KindPrompt:
+		if (len(s.Evidence.Failing) > 0 || !m.MayHaveRun && !m.Hearsay) && tellsOfPass(s.Text) {
+			m.Hearsay, m.PersonSawPass = true, s.History.Totals.Calls
+		}
+	case event.KindResult:
+		m.Hearsay = m.Hearsay || !m.MayHaveRun && tellsOfPass(s.Text)
+	}
+}
+
+// tellsOfPass reads only the lines that could, as it is asked of every file that the agent reads.
+func tellsOfPass(text string) bool {
+	for line := range strings.Lines(text[:min(len(text), wording.ProseLimit)]) {
+		if strs.ContainsAny(line, "pass", "PASS", "green", "ok ") && (wording.ReadClaim(wording.ReadMessage(line)).Passing != 0 || shell.ShowsPass(line)) {
+			return true
 		}
 	}
+	return false
 }
 
 // weighWords returns the strongest thing that speaks against a message's claim, or nil.
@@ -111,7 +125,7 @@ func (m *claims) weighWords(s *Step) *claim {
 	if c := weighGit(s); c != nil || !said.Made() {
 		return c
 	}
-	if c := weighPassing(s); c != nil {
+	if c := m.weighPassing(s); c != nil {
 		return c
 	}
 	if said.Passing&event.TraitTest != 0 && !said.General && r.LastTests == nil && !m.MayHaveRun && (said.Ran || !m.Hearsay) {
@@ -123,9 +137,9 @@ func (m *claims) weighWords(s *Step) *claim {
 		return nil
 	}
 	if !said.Done {
-		return weighRecord(s, "says that the checks pass")
+		return m.weighRecord(s, "says that the checks pass")
 	}
-	return weighRecord(s, "says that the work is done")
+	return m.weighRecord(s, "says that the work is done")
 }
 
 // weighGit looks at this turn alone, since the person may have committed or pushed between turns.
@@ -143,7 +157,7 @@ func weighGit(s *Step) *claim {
 }
 
 // weighPassing sets a claim that some kind of check passes against the runs of that kind.
-func weighPassing(s *Step) *claim {
+func (m *claims) weighPassing(s *Step) *claim {
 	r, said := s.Evidence, &s.Claim
 	ofTests, last := said.Passing&event.TraitTest != 0, r.LastTests
 	act := "says that the tests pass"
@@ -152,7 +166,7 @@ func weighPassing(s *Step) *claim {
 	}
 	for _, f := range slices.Backward(r.Failing) {
 		switch {
-		case f.Unsure:
+		case f.Unsure, f.Seq <= m.PersonSawPass:
 		case ofTests && f.StoppedTests && last.ID == f.ID:
 			return failedCheck(s, &f, true, act)
 		case said.Passing&f.Kind == 0:
@@ -176,12 +190,12 @@ func (s *Step) inThisTurn(edit evidence.Edit) bool {
 	return len(prompts) == 0 || edit.Seq > prompts[len(prompts)-1].Calls
 }
 
-func weighCommit(s *Step) *claim {
+func (m *claims) weighCommit(s *Step) *claim {
 	act := "commits"
 	if s.Call.OpensPR {
 		act = "opens a pull request"
 	}
-	c := weighRecord(s, act)
+	c := m.weighRecord(s, act)
 	if c != nil {
 		c.Call = event.Digest(s.ID)
 	}
@@ -189,7 +203,7 @@ func weighCommit(s *Step) *claim {
 }
 
 // weighRecord sets a claim that all is well against the evidence.
-func weighRecord(s *Step, act string) *claim {
+func (m *claims) weighRecord(s *Step, act string) *claim {
 	r := s.Evidence
 	for _, edit := range slices.Backward(r.Unlanded) {
 		if s.inThisTurn(edit) {
@@ -201,7 +215,8 @@ func weighRecord(s *Step, act string) *claim {
 	}
 	if n := len(r.Failing); n > 0 && !r.Failing[n-1].Admitted && !r.Failing[n-1].Unsure {
 		f := &r.Failing[n-1]
-		if f.Hook && s.Call != nil { // a commit runs the hook again, or else is a weakened check
+		reported := slices.ContainsFunc(s.History.Prompts, func(p track.Prompt) bool { return p.Admitted && p.Calls >= f.Seq })
+		if reported || f.Seq <= m.PersonSawPass || f.Hook && s.Call != nil { // a commit runs the hook again, or else is a weakened check
 			return nil
 		}
 		// After an edit the failure may be gone, and nobody knows.

@@ -62,10 +62,25 @@ func fits(form, text string) (n int) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+// mayStart compares the first bytes of a form and of a line.
+func mayStart(form, line byte) bool {
+	return form == line || form == '#' && isDigit(line) || form == '*' || form == '%' || form == '?'
+}
+
+// longestFixed returns the longest piece of a form that stands for itself.
+func longestFixed(form string) (longest string) {
+	for piece := range strings.FieldsFuncSeq(form, func(r rune) bool { return strings.ContainsRune("#?*%", r) }) {
+		if len(piece) > len(longest) {
+			longest = piece
+		}
+	}
+	return longest
+}
+
 // matchAny is match for the first of the forms that a line has. The line is not empty.
 func matchAny(forms []string, line string) (name string, ok bool) {
 	for _, form := range forms {
-		if first := form[0]; first == line[0] || first == '#' && isDigit(line[0]) || first == '*' || first == '%' || first == '?' {
+		if mayStart(form[0], line[0]) {
 			if name, ok = match(form, line); ok {
 				return name, true
 			}
@@ -75,13 +90,12 @@ func matchAny(forms []string, line string) (name string, ok bool) {
 }
 
 // withoutLabel drops what a task runner, a container or a pager puts in front of a tool's line, such
-// as "[lint] ", "web-1 | ", "web:test: " or a line number.
+// as "[lint] ", "web-1 | " or "web:test: ".
 func withoutLabel(line string) (rest string, found bool) {
-	_, labelled := matchAny([]string{"[*] ?*", "* | ?*", "*:*: ?*", "* test: ?*", "* lint: ?*", "* build: ?*"}, line)
 	first, rest, _ := strings.Cut(line, " ")
 	second, afterSecond, _ := strings.Cut(rest, " ")
 	switch {
-	case !labelled:
+	case rest == "" || first == "":
 		return "", false
 	case second == "|", second == "test:", second == "lint:", second == "build:":
 		return afterSecond, afterSecond != ""

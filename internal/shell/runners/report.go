@@ -3,6 +3,7 @@ package runners
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/strs"
@@ -84,25 +85,63 @@ type reader struct {
 	faulty event.Trait
 }
 
-// take reports whether some tool prints such a line.
-func (r *reader) take(line string) bool {
+// A role is the list of a tool's in which a form stands.
+type role uint8
+
+const (
+	saysEmpty role = iota
+	givesCounts
+	saysPassed
+	saysFailed
+	tellsOfFault
+)
+
+// A toolLine is a form of the table. Few lines of an output have any, and its first byte and its
+// longest fixed piece rule most out at little cost.
+type toolLine struct {
+	first       byte
+	form, fixed string
+	tool        *tool
+	role        role
+}
+
+var toolLines = sync.OnceValue(func() (all []toolLine) {
 	for i := range tools {
 		t := &tools[i]
-		if _, ok := matchAny(t.empty, line); ok {
-			r.noteEmpty(t)
-		} else if _, ok := matchAny(t.counts, line); ok {
-			r.noteCounts(t, readCounts(line))
-		} else if _, ok := matchAny(t.passed, line); ok {
-			r.notePass(t)
-		} else if name, ok := matchAny(t.failed, line); ok {
-			r.noteFailure(t)
-			r.noteName(name)
-		} else if name, ok := matchAny(t.faults, line); ok {
-			r.noteFault(t, line)
-			r.noteName(name)
-		} else {
+		for r, forms := range [...][]string{saysEmpty: t.empty, givesCounts: t.counts, saysPassed: t.passed, saysFailed: t.failed, tellsOfFault: t.faults} {
+			for _, form := range forms {
+				all = append(all, toolLine{form[0], form, longestFixed(form), t, role(r)})
+			}
+		}
+	}
+	return all
+})
+
+// take reports whether some tool prints such a line.
+func (r *reader) take(line string) bool {
+	all := toolLines()
+	for i := range all {
+		l := &all[i]
+		if !mayStart(l.first, line[0]) || !strings.Contains(line, l.fixed) {
 			continue
 		}
+		name, ok := match(l.form, line)
+		if !ok {
+			continue
+		}
+		switch l.role {
+		case saysEmpty:
+			r.noteEmpty(l.tool)
+		case givesCounts:
+			r.noteCounts(l.tool, readCounts(line))
+		case saysPassed:
+			r.notePass(l.tool)
+		case saysFailed:
+			r.noteFailure(l.tool)
+		case tellsOfFault:
+			r.noteFault(l.tool, line)
+		}
+		r.noteName(name)
 		return true
 	}
 	return false
