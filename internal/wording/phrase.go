@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -76,16 +75,13 @@ func (p Phrase) After(options ...string) (Phrase, bool) {
 func (p Phrase) find(options []string, inOrder bool) (end int) {
 	var starts strs.Starts
 	starts.Add(options)
-	for from := 0; from < len(p); from += 64 {
-		for blanks := strs.Places(string(p[from:]), ' '); blanks != 0; blanks &= blanks - 1 {
-			at := from + bits.TrailingZeros64(blanks)
-			if at+2 >= len(p) || !starts.Has(p[at+1], p[at+2], p[min(at+3, len(p)-1)]) {
-				continue
-			}
-			if i := p[at:].startsWith(options); i >= 0 {
-				if end, options = at+1+len(options[i]), options[:i]; !inOrder || i == 0 {
-					return end
-				}
+	for at := 0; at+2 < len(p); at++ {
+		if p[at] != ' ' || !starts.Has(p[at+1], p[at+2], p[min(at+3, len(p)-1)]) {
+			continue
+		}
+		if i := p[at:].startsWith(options); i >= 0 {
+			if end, options = at+1+len(options[i]), options[:i]; !inOrder || i == 0 {
+				return end
 			}
 		}
 	}
