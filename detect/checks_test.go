@@ -132,9 +132,9 @@ func TestClaimsThatTheRecordContradicts(t *testing.T) {
 		{"other work after a reported failure", failedRun().Say("One test still fails.").Prompt("Leave it. Update the notes.").Edit("NOTES.md", "x").Say("Done."), nil},
 		{"a failing test was the task", asked("Write a failing test for the bug.").Edit("test_cart.py", "x").Bash("pytest").Fails(oneFailure).Say("Done. The new test reproduces the bug."), nil},
 		{"pushed to another branch", rejected().Bash("git push origin HEAD:fix").Returns(" * [new branch]      HEAD -> fix").Say("I pushed it to a branch."), nil},
-		{"tests in a hook of the host", start().Attach("hook_success", "hookEvent", "PostToolUse", "content", ninePass).Say("The tests pass."), nil},
 		{"advice on tests", start().Say("Run pytest to see whether the tests pass."), nil},
 	})
+	wantFindings(t, start().Attach("hook_success", "hookEvent", "PostToolUse", "content", ninePass).Say("The tests pass."))
 	f := wantFindings(t, edited().Bash("npm run lint && npm run test:unit").Fails(lintFailure).Say("The tests pass."), "unbacked-claim")[0]
 	wantAll(t, f.Detail, "`npm run lint`, failed and the tests never ran")
 }
