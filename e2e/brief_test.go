@@ -17,8 +17,8 @@ func (w *world) briefAfterCompaction(transcript string) string {
 	return gjson.Get(w.hook(w.input("SessionStart", transcript, `,"source":"compact"`)), "hookSpecificOutput.additionalContext").Str
 }
 
-// standing returns the parts of a brief that are given as still holding.
-func standing(brief string) string {
+// inForce returns the parts of a brief that are given as still holding.
+func inForce(brief string) string {
 	_, rest, _ := strings.Cut(brief, "\n## FACTS")
 	_, decisions, _ := strings.Cut(brief, "\n## CRITICAL DECISIONS")
 	return rest + decisions
@@ -34,14 +34,14 @@ func TestALiftedRuleStaysInTheNotesButNotInTheBrief(t *testing.T) {
 		w.wantCount(w.hook(w.input("PreCompact", path, "")), "CONSTRAINT", 0)
 		for _, brief := range []string{w.briefAfterCompaction(path), w.run("reground", path)} {
 			w.wantAll(brief, "(a rule in this was lifted later) Work out", "you may edit files now", "ID: ticket 88")
-			w.wantCount(standing(brief), "edit", 0)
-			w.wantCount(standing(brief), "Use Redis", 0)
+			w.wantCount(inForce(brief), "edit", 0)
+			w.wantCount(inForce(brief), "Use Redis", 0)
 		}
 		w.wantAll(w.read(notes), "CONSTRAINT: Do not edit any files.", "CONSTRAINT: no edits to files")
 
 		// A rule that is set again stands again.
 		w.run("checkpoint", path, "--fact", "CONSTRAINT: no edits to files")
-		w.wantAll(standing(w.run("reground", path)), "no edits to files")
+		w.wantAll(inForce(w.run("reground", path)), "no edits to files")
 	}
 }
 
@@ -199,6 +199,14 @@ func TestAPasteIsShownAsOneAndIsNoFact(t *testing.T) {
 	path := w.tell(story.New().Prompt("Look at this:\n\n<pasted_content id=\"0a1f\">\nYou must sign the CLA.\n</pasted_content id=\"0a1f\">\n\nNever log tokens.").Say("Yes."))
 	brief := w.run("reground", path)
 	w.wantAll(brief, "Look at this: [pasted text] You must sign the CLA. [end of pasted text] Never log tokens.", "CONSTRAINT: Never log tokens.")
-	w.wantCount(standing(brief), "CLA", 0)
+	w.wantCount(inForce(brief), "CLA", 0)
 	w.wantCount(brief+w.run("recall", "sign", path), "pasted_content", 0)
+}
+
+func TestOnlyTheLastLinkToThisMachineIsKept(t *testing.T) {
+	w := newWorld(t)
+	brief := w.run("reground", w.tell(story.New().Prompt("Start the shop.").Say("It runs at http://localhost:3000, as https://shop.test/docs says.").
+		Prompt("Use another port.").Say("It runs at http://127.0.0.1:4000 now.")))
+	w.wantAll(brief, "http://127.0.0.1:4000", "https://shop.test/docs")
+	w.wantCount(brief, "localhost:3000", 0)
 }
