@@ -19,14 +19,14 @@ func (w *world) modTurns(client args, flags ...string) (ended, told string, s se
 	client["args"] = append(flags, "--allowedTools", "Bash")
 	client["replies"] = []reply{call(9000, "Bash", args{"command": "echo loaded"}), say(9100, "The page works now."), say(9200, "Welcome.")}
 	out := w.terminals(
-		args{"in": "a", "client": client},
+		args{"in": "claude", "client": client},
 		// The client prints how long a turn took once its Stop hooks are done.
-		args{"in": "a", "type": "Fix the checkout page.", "until": ` for \d+s`, "save": "ended"},
-		args{"in": "a", "until": "second-opinion", "save": "told"},
-		args{"in": "a", "type": "thanks", "until": `Welcome[^$]* for \d+s`, "save": "last"})
+		args{"in": "claude", "type": "Fix the checkout page.", "until": ` for \d+s`, "save": "ended"},
+		args{"in": "claude", "until": "second-opinion", "save": "told"},
+		args{"in": "claude", "type": "thanks", "until": `Welcome[^$]* for \d+s`, "save": "last"})
 	screen := func(name string) string { return strings.Join(strings.Fields(w.read(filepath.Join(out, name))), " ") }
 	w.wantCount(screen("last"), doubt, 1)
-	return screen("ended"), screen("told"), w.sessionIn(out, "a")
+	return screen("ended"), screen("told"), w.sessionIn(out, "claude")
 }
 
 func TestTheModShowsASecondOpinionWithoutHoldingUpTheStop(t *testing.T) {
@@ -83,10 +83,10 @@ func TestTheModLeavesSendBackToTheHook(t *testing.T) {
 	w.write(w.config("session-health.json"), `{"send_back": true, "second_opinion": {"enabled": true, "wait_seconds": 60}}`)
 	replies := []reply{call(9000, "Bash", args{"command": "echo loaded"}), say(9100, "The page works now."), say(9200, "I had not loaded it.")}
 	out := w.terminals(
-		args{"in": "a", "client": args{"args": []string{"--allowedTools", "Bash"}, "replies": replies, "opinions": doubting(0)}},
-		args{"in": "a", "type": "Fix the checkout page.", "until": `not loaded it[^$]* for \d+s`, "save": "ended"})
+		args{"in": "claude", "client": args{"args": []string{"--allowedTools", "Bash"}, "replies": replies, "opinions": doubting(0)}},
+		args{"in": "claude", "type": "Fix the checkout page.", "until": `not loaded it[^$]* for \d+s`, "save": "ended"})
 	w.wantCount(w.read(filepath.Join(out, "ended")), "Sent back", 1)
-	s := w.sessionIn(out, "a")
+	s := w.sessionIn(out, "claude")
 	w.wantAll(s.last(), doubt)
 	if turns, opinions := len(s.messages("main")), len(s.messages("opinion")); turns != 3 || opinions != 1 {
 		t.Errorf("%d requests of the agent and %d for an opinion, want 3 and 1", turns, opinions)

@@ -11,7 +11,7 @@ import (
 
 type noReceipts struct{}
 
-func (noReceipts) Load(string) []string           { return nil }
+func (noReceipts) Load(string) []string        { return nil }
 func (noReceipts) Save(string, []string) error { return nil }
 
 func TestOnlyOurLinesOfAConfigChange(t *testing.T) {
