@@ -39,7 +39,7 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "session-health",
 		Short: "Tells a coding agent, and you, when a long session is going bad",
-		Long: "session-health tells a coding agent, and you, when a long session is going bad\nand what to do next. Start with `session-health demo`.\n\n" +
+		Long: "session-health tells a coding agent, and you, when a long session is going bad\nand what to do next. `session-health demo` plays a sample session.\n\n" +
 			"SESSION is a session's id, a unique prefix of one, or a transcript's path.\nWithout it, the project's newest session is meant.",
 		Version:       version.String(),
 		SilenceUsage:  true,
@@ -57,10 +57,11 @@ func newRoot() *cobra.Command {
 			root.AddCommand(c)
 		}
 	}
-	group("One session:", checkCommand(), secondOpinionCommand(), pressureCommand(), findingsCommand(), auditCommand(), costCommand(), reportCommand(),
-		shouldCompactCommand(), checkpointCommand(), regroundCommand(), recallCommand(), showCommand(), muteCommand())
-	group("Across sessions:", insightsCommand(), sessionsCommand(), watchCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
-	group("Setting up:", demoCommand(), installCommand(), uninstallCommand(), doctorCommand(), patternsCommand(), notifyCommand())
+	group("Start here:", installCommand(), insightsCommand(), watchCommand(), checkCommand(), showCommand())
+	group("One session:", secondOpinionCommand(), muteCommand(), costCommand(), reportCommand(), recallCommand(), findingsCommand(), pressureCommand(),
+		auditCommand(), shouldCompactCommand(), checkpointCommand(), regroundCommand())
+	group("Across sessions:", sessionsCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
+	group("Setting up:", demoCommand(), doctorCommand(), patternsCommand(), notifyCommand(), uninstallCommand())
 	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
 	root.AddCommand(consultCommand(), sweepCommand(), modCommand())
 	explainArguments(root.Commands())
