@@ -36,7 +36,7 @@ type progress struct {
 }
 
 func (p *progress) update(done, total int64) {
-	if !time.Now().Before(p.next) {
+	if total >= 1<<20 && !time.Now().Before(p.next) {
 		p.show(fmt.Sprintf("session-health: read %d of %d MB", done>>20, total>>20))
 	}
 }
