@@ -83,6 +83,7 @@ func (l *loader) setOpinionKey(source, key string, value jsonfile.Node) {
 	case "daily_usd":
 		l.setDollars(source, name, value, &o.DailyUSD)
 	case "command":
+		o.Command = []string{""} // if it cannot be read, the client must not be asked in its place
 		l.setCommand(source, name, value, &o.Command)
 	}
 }
