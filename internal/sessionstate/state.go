@@ -128,8 +128,8 @@ func (s *State) Question() string {
 	return s.Detail
 }
 
-// Standing is what a session is doing.
-type Standing struct {
+// Doing says what a session is doing, and why.
+type Doing struct {
 	State  string `json:"state"`
 	Reason string `json:"reason"`
 	// Name is the one that the person gave, or else the host's. It may be empty.
@@ -146,10 +146,10 @@ type Client struct {
 }
 
 // Judge says what a session is doing. quiet is the time since it last wrote a line.
-func (s *State) Judge(c Client, quiet time.Duration) Standing {
+func (s *State) Judge(c Client, quiet time.Duration) Doing {
 	state, reason := s.judge(c, quiet)
 	plain := reason == reasonClosed || reason == reasonSilent || reason == reasonFinished
-	return Standing{state, reason, cmp.Or(untrusted.Line(c.Name, 80), s.Title), !plain}
+	return Doing{state, reason, cmp.Or(untrusted.Line(c.Name, 80), s.Title), !plain}
 }
 
 func (s *State) judge(c Client, quiet time.Duration) (state, reason string) {

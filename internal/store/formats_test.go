@@ -112,11 +112,11 @@ func TestFormat1OriginsStillTakeBackWhatWasRewound(t *testing.T) {
 
 	session := detect.Session{Settings: new(config.Defaults())}
 	session.State = detect.NewState(&session.Settings.Thresholds)
-	before := origins.Standing(session, &detect.Brief{}, saved)
+	before := origins.InForce(session, &detect.Brief{}, saved)
 	want(t, append(before.Facts, before.Pending...), []string{"added by hand"})
 
 	foldSample(t, session)
-	after := origins.Standing(session, new(session.Brief()), saved)
+	after := origins.InForce(session, new(session.Brief()), saved)
 	want(t, after.Facts, saved.Facts)
 	want(t, after.Pending, saved.Pending)
 }

@@ -36,9 +36,9 @@ func (o Origins) Note(s detect.Session, derived, given *detect.Brief) (changed b
 	return changed
 }
 
-// Standing returns what still stands of the entries that were saved for a session. derived is its
+// InForce returns what still stands of the entries that were saved for a session. derived is its
 // brief as the transcript gives it now.
-func (o Origins) Standing(s detect.Session, derived *detect.Brief, saved detect.Brief) detect.Brief {
+func (o Origins) InForce(s detect.Session, derived *detect.Brief, saved detect.Brief) detect.Brief {
 	without := func(list []string, gone func(string, Origin) bool) []string {
 		return slices.DeleteFunc(slices.Clone(list), func(entry string) bool {
 			origin := o[keyOf(entry)]
@@ -64,9 +64,9 @@ func reversedBy(later []string, decision string) bool {
 }
 
 // Merge returns a session's whole brief, from what is derived and the saved entries that stand.
-func Merge(derived, standing detect.Brief) detect.Brief {
+func Merge(derived, inForce detect.Brief) detect.Brief {
 	derived.Decisions = slices.DeleteFunc(slices.Clone(derived.Decisions), func(d string) bool {
-		return !slices.Contains(standing.Decisions, d) && reversedBy(standing.Decisions, d)
+		return !slices.Contains(inForce.Decisions, d) && reversedBy(inForce.Decisions, d)
 	})
-	return derived.Merge(standing)
+	return derived.Merge(inForce)
 }

@@ -39,7 +39,7 @@ func materialWith(m *monitor.Monitor, s *monitor.Session, given detect.Brief) *b
 	origins, err := m.Store.Checkpoints().Origins(s.Key())
 	s.Warn(err)
 	derived := s.Brief().Hide(s.State.Secrets())
-	given = origins.Standing(s.Session, &derived, given).Hide(s.State.Secrets())
+	given = origins.InForce(s.Session, &derived, given).Hide(s.State.Secrets())
 	b := &brief.Material{Brief: checkpoint.Merge(derived, given), Given: given, Unchecked: s.Unchecked(), Project: m.Settings.Dirs.Project}
 	if s.Cursor.Branch != "HEAD" {
 		b.Brief.Branch = s.Cursor.Branch

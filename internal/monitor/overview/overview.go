@@ -25,7 +25,7 @@ type Summary struct {
 	Project  string      `json:"project"`
 	Modified time.Time   `json:"modified"`
 	Goal     string      `json:"goal"`
-	sessionstate.Standing
+	sessionstate.Doing
 	// USD is the cost so far, subagents included.
 	USD *float64 `json:"usd"`
 	detect.Status
@@ -106,7 +106,7 @@ func ByNeed(ctx context.Context, m *monitor.Monitor, everyProject bool, limit in
 			if s != nil {
 				ending, summary.USD = s.Ending(), m.TotalUSD(ctx, s)
 			}
-			summary.Standing = ending.Judge(clients.of(summary.Host, entry.ID), now.Sub(entry.Modified))
+			summary.Doing = ending.Judge(clients.of(summary.Host, entry.ID), now.Sub(entry.Modified))
 			list = append(list, summary)
 		}
 		// An open session may be another project's, so the search for it must end somewhere.
