@@ -1,7 +1,12 @@
 package cost
 
-// TableDate is the day on which the table was last checked against its sources, which
-// docs/cost.md names.
+// TableDate is the day on which the table was last checked against its sources:
+//   - Claude from Sonnet 4, Opus 4.5 and Haiku 4.5 on: what Claude Code 2.1.358 charges.
+//   - Mythos 5 and 5.1, and Opus 4.1: Anthropic's pricing page.
+//   - GPT-6.3 Astra, GPT-6.2, GPT-6.1 Terra and GPT-5.6 Sol: OpenAI's model pages. The last is a
+//     promotion, promised until at least 2026-11-21, on $5 and $30.
+//   - Mythos 5.2 and the other GPT-6 models: the vendors' lists, as public repositories quote them.
+//   - The rest: ccusage 20.0.24.
 const TableDate = "2026-12-29"
 
 // A row is a model's list price, in dollars for a million tokens. A write to the cache costs
