@@ -154,7 +154,8 @@ func TestTheRulesOfASlashCommandLastAsLongAsItsWork(t *testing.T) {
 	brief := func() string {
 		lines := string(s.Transcript())
 		for _, start := range []string{"# Release", "Notes must rhyme"} {
-			at := strings.LastIndexByte(lines[:strings.Index(lines, start)], '\n') + len("\n{")
+			before, _, _ := strings.Cut(lines, start)
+			at := strings.LastIndexByte(before, '\n') + len("\n{")
 			lines = lines[:at] + `"isMeta":true,` + lines[at:]
 		}
 		return w.briefAfterCompaction(w.write("t.jsonl", lines))
