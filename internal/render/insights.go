@@ -28,7 +28,10 @@ func (t Text) Insights(r *survey.Result) {
 		t.line("%s %7s%s", t.paint(dim, fmt.Sprintf("%-11s", f.Name)), f.Value, f.Change)
 	}
 	for _, k := range troubleKinds(r) {
-		t.row("%19s  %s  %s", k.Value, k.Name, t.paint(dim, k.Change))
+		if k.Change != "" {
+			k.Change = "  " + t.paint(dim, k.Change)
+		}
+		t.row("%19s  %s%s", k.Value, k.Name, k.Change)
 	}
 	for i, s := range r.Suggestions {
 		t.line("")

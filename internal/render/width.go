@@ -42,9 +42,14 @@ func truncate(text string, width int) string {
 	return head + "…"
 }
 
-func isUnspaced(word string) bool {
-	first, _ := utf8.DecodeRuneInString(untrusted.StripEscapes(word))
-	return unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana)
+// breaksWithin reports whether a word that does not fit in some columns may be broken where they end.
+// Chinese and Japanese have no blanks, and may be broken between any two characters.
+func breaksWithin(word string, room int) bool {
+	head, rest := splitAt(word, room)
+	last, _ := utf8.DecodeLastRuneInString(untrusted.StripEscapes(head))
+	next, _ := utf8.DecodeRuneInString(untrusted.StripEscapes(rest))
+	isUnspaced := func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }
+	return columns(head) > 0 && (isUnspaced(last) || isUnspaced(next))
 }
 
 // wrap breaks only at blanks, so that a name or a flag can be copied, unless a word is too long.
@@ -53,8 +58,7 @@ func wrap(text string, width int) string {
 	for paragraph := range strings.SplitSeq(text, "\n") {
 		line := ""
 		for i, word := range strings.Split(paragraph, " ") {
-			// Chinese and Japanese have no blanks, and may be broken anywhere.
-			if i > 0 && columns(line+" "+word) > width && !(isUnspaced(word) && columns(line)+3 <= width) {
+			if i > 0 && columns(line+" "+word) > width && !breaksWithin(word, width-columns(line)-1) {
 				lines, line = append(lines, line), ""
 			} else if i > 0 {
 				line += " "
