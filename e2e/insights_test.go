@@ -143,6 +143,37 @@ func TestCodexDropsWhatInsightsSaysToTurnOff(t *testing.T) {
 	w.wantCount(after, "- slides", 0)
 }
 
+func TestCodexStillStartsWithAnUnusedServerTurnedOff(t *testing.T) {
+	needNewest(t)
+	client := codexBinary(t)
+	w := newWorld(t)
+	w.env = []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
+	// Any server that is not used will do. The model is told only a line about each, so ours is given a longer one.
+	server := fmt.Sprintf("%q serve | sed -u 's/It only suggests/%s/'", binary, strings.Repeat("It tracks issues. ", 10))
+	table := func(i int, more string) string {
+		return fmt.Sprintf("[mcp_servers.issue-tracker%d]\n%scommand = \"sh\"\nargs = [\"-c\", %q]\n", i, more, server)
+	}
+	const servers = 10
+	var before, after string
+	for i := range servers {
+		before, after = before+table(i, ""), after+table(i, "enabled = false\n")
+	}
+	settings := w.write(filepath.Join(w.home, ".codex", "config.toml"), before)
+	visit := func(n int) string {
+		return mainRequests(w.drive("run-codex.mjs", client, scenario{Args: codexArgs(), Turns: []turn{turnOf(fmt.Sprint("Say hello ", n), say(5000, "Hello."))}}))
+	}
+	for n := range 3 {
+		w.wantAll(visit(n), "tracker0")
+	}
+	w.wantAll(w.change("unused-mcp-server"), "issue-tracker0", "enabled = false")
+	w.write(settings, after)
+	w.wantCount(visit(3), "tracker0", 0)
+
+	// Now the file no longer sets them up, and a table with only that line would stop the client.
+	w.write(settings, "")
+	w.wantCount(w.json("insights").Raw, "unused-mcp-server", 0)
+}
+
 func TestTheInsightsPageInABrowser(t *testing.T) {
 	chromium := need(t, "SESSION_HEALTH_CHROMIUM")
 	w := newWorld(t)
