@@ -334,3 +334,13 @@ func TestALongLedgerIsSkippedButStillSettlesItsAlerts(t *testing.T) {
 	h.must(os.WriteFile(path, []byte(spent[:len(spent)/2]), 0o600))
 	h.wantCount(h.prompt().agent, "CONTEXT WARN", 1) // another ledger, which has not told of it
 }
+
+func TestAnAlertAtStopCanBeTracedToTheAgentsWords(t *testing.T) {
+	h := newHost(t)
+	const claim = "All tests pass."
+	transcript := story.New().Prompt("Fix the total.").Bash("go test ./...").Fails("--- FAIL: TestTotal\nFAIL").Say(claim).Transcript()
+	h.append(transcript)
+	before, _, _ := strings.Cut(string(transcript), claim)
+	told := h.event("Stop", `,"last_assistant_message":"`+claim+`"`).person
+	h.wantCount(told, fmt.Sprintf(":%d` prints where that happened", strings.Count(before, "\n")+1), 1)
+}

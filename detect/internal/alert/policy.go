@@ -203,6 +203,9 @@ func (d *decider) aimed(a Alert) Alert {
 func (d *decider) raise(a Alert, m ledger.Mark) {
 	m.Kind, m.Name, m.Run = ledger.Alert, a.Pattern, d.id
 	m.Strong, m.Agent, m.Person = a.Evidence == pattern.Strong, a.Agent != "", a.Person != ""
+	if m.Strong && a.Line == 0 { // a hook's own input has no line
+		a.Line = d.Asked.Reached
+	}
 	prefix := alertPrefix
 	if a.Agent != "" {
 		a.Agent = untrusted.Cut(prefix+a.Agent, alertLimit)

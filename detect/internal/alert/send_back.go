@@ -13,12 +13,16 @@ import (
 type Asked struct {
 	ID   uint32
 	Line int
+	// Reached is the latest line of the work on it.
+	Reached int
 }
 
 // Fold takes in one event.
 func (a *Asked) Fold(e *event.Event) {
 	if e.Kind == event.KindPrompt || e.Kind == event.KindCommand {
-		*a = Asked{e.TurnID(), e.Line}
+		*a = Asked{e.TurnID(), e.Line, e.Line}
+	} else if e.Kind == event.KindText || e.Kind == event.KindCall || e.Kind == event.KindResult {
+		a.Reached = max(a.Reached, e.Line)
 	}
 }
 
