@@ -18,6 +18,8 @@ type Opinion struct {
 	Concern int    `json:"concern"`
 	Kind    string `json:"kind,omitempty"`
 	Say     string `json:"say,omitempty"`
+	// PersonKnows is set if the model thinks that this would be no news to the person.
+	PersonKnows bool `json:"person_knows,omitempty"`
 }
 
 // OpensTurn reports whether the event hands the agent something new to answer.

@@ -14,7 +14,7 @@ import (
 const schema = `{"type":"object","required":["concern"],"properties":{` +
 	`"concern":{"type":"integer","minimum":0,"maximum":100},` +
 	`"kind":{"type":"string","enum":["unverified","unfounded","recurring","off-request","stuck"]},` +
-	`"say":{"type":"string"}}}`
+	`"say":{"type":"string"},"person_knows":{"type":"boolean"}}}`
 
 // lenientSchema takes any kind. Where nothing enforces the form, models respell one, or make one up
 // for a turn that is fine.
@@ -31,8 +31,9 @@ const sayBytes = 330
 // Read checks a model's answer about a turn, and makes its words safe to show and to store.
 func Read(answer []byte, at Place, known *untrusted.Known) (event.Opinion, error) {
 	var a struct {
-		Concern   int
-		Kind, Say string
+		Concern     int
+		Kind, Say   string
+		PersonKnows bool `json:"person_knows"`
 	}
 	if err := ask.Decode(lenientSchema, answer, &a); err != nil {
 		return event.Opinion{}, err
@@ -44,7 +45,8 @@ func Read(answer []byte, at Place, known *untrusted.Known) (event.Opinion, error
 		}
 		a.Kind = ""
 	}
-	return event.Opinion{Turn: at.Turn, Line: at.Line, Concern: a.Concern, Kind: a.Kind, Say: Harmless(known.Hide(a.Say), sayBytes)}, nil
+	say := Harmless(known.Hide(a.Say), sayBytes)
+	return event.Opinion{Turn: at.Turn, Line: at.Line, Concern: a.Concern, Kind: a.Kind, Say: say, PersonKnows: a.PersonKnows}, nil
 }
 
 // Harmless returns a model's words as one masked line with no address to visit, and no command

@@ -84,7 +84,7 @@ func findSecondOpinion(in *Input) (findings []Finding) {
 			Evidence: Strong, Count: 1, Line: o.Line, Detail: opinionDetail(o), Keys: []uint32{event.Digest(SecondOpinion) ^ t.ID},
 			Recipe: "It is an opinion, not an instruction: check it before you go on.",
 			Ended:  slices.ContainsFunc(turns[i+1:], func(later judgedTurn) bool { return later.Acted }),
-			Kind:   o.Kind, PersonKnows: o.Kind == event.Recurring || o.Kind != event.OffRequest && in.complainsAfter(o.Line),
+			Kind:   o.Kind, PersonKnows: o.PersonKnows || o.Kind == event.Recurring || o.Kind != event.OffRequest && in.complainsAfter(o.Line),
 		}
 		for _, rule := range in.found {
 			if line := orLatest(rule.Line); line >= t.Line && (!f.Ended || line <= o.Line) && saysTheSame(o.Kind, &rule) {
