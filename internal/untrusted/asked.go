@@ -49,8 +49,8 @@ func askInSentence(sentence string) Ask {
 		return notAsked
 	}
 	words := strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) })
-	has := func(any ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(any, word) })
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 	}
 	wantsValue := has("enter", "provide", "paste", "give", "tell", "send", "share", "type", "need") ||
 		isQuestion && (len(words) == 1 || has("what", "which") || has("can", "may", "could") && has("have", "get"))

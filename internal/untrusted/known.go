@@ -65,7 +65,7 @@ func (k *Known) learn(text string, part span, bulk bool) {
 	for sp := s.next(part.start, part.end); sp.found(); sp = s.next(sp.end, part.end) {
 		value := text[sp.start:sp.end]
 		// A key of a known issuer is masked wherever it stands, and needs no room here.
-		if len(value) >= shortestKnown && keyLength(value) < len(value) && !s.isOrdinary(sp) && !(bulk && isFixture(value)) {
+		if len(value) >= shortestKnown && keyLength(value) < len(value) && !s.isOrdinary(sp) && (!bulk || !isFixture(value)) {
 			k.add(value, bulk)
 		}
 	}
@@ -186,10 +186,11 @@ func endsInColour(text string) bool {
 // isOrdinary reports whether a value that is masked where it stands would be a word, a name or a
 // number anywhere else, such as the password "postgres" or the token "access_token".
 func (s *scanner) isOrdinary(sp span) bool {
+	const counting = "1234567890"
 	value := s.text[sp.start:sp.end]
 	switch {
 	case all(value, isDigit):
-		return len(value) < 6 || strings.HasSuffix(value, "000") || strings.HasPrefix("1234567890", value)
+		return len(value) < 6 || strings.HasSuffix(value, "000") || strings.HasPrefix(counting, value)
 	case strs.ContainsAny(value, "\n", "...") || isTechnical(value):
 		return true
 	case len(value) >= shortestRandom && looksRandom(value):
