@@ -20,29 +20,21 @@ type episode struct {
 
 func (e episode) holds(line int) bool { return e.first <= line && line <= e.last }
 
-// A labelledSet is some of the labelled sessions, with their episodes.
+// A labelledSet is a folder of labelled sessions, with their episodes.
 type labelledSet struct {
 	files, smooth []string
 	episodes      []episode
 }
 
-// heldOut reports whether a session is of a repository that the rules were first tested on,
-// and not written on.
-func heldOut(file string) bool {
-	return slices.ContainsFunc([]string{"git-sync", "melagiri", "entire-graph"}, func(repository string) bool {
-		return strings.Contains(filepath.Base(filepath.Dir(file)), repository)
-	})
-}
-
-func labelledSessions(w *world, keep func(file string) bool) (set labelledSet) {
-	for _, row := range table(w, "SESSION_HEALTH_LABELLED", "MANIFEST.tsv") {
-		if overall := row["overall"]; overall != "" && overall != "-" && keep(row["file"]) {
+func labelledSessions(w *world, variable string) (set labelledSet) {
+	for _, row := range table(w, variable, "MANIFEST.tsv") {
+		if overall := row["overall"]; overall != "" && overall != "-" {
 			if set.files = append(set.files, row["file"]); overall == "smooth" {
 				set.smooth = append(set.smooth, row["file"])
 			}
 		}
 	}
-	for _, row := range table(w, "SESSION_HEALTH_LABELLED", "episodes.tsv") {
+	for _, row := range table(w, variable, "episodes.tsv") {
 		line := func(column string) int { return number(w, row[column]) }
 		if slices.Contains(set.files, row["file"]) {
 			set.episodes = append(set.episodes, episode{
@@ -55,7 +47,7 @@ func labelledSessions(w *world, keep func(file string) bool) (set labelledSet) {
 
 // troubleFigures are the measures of docs/evaluation.md.
 type troubleFigures struct {
-	major, sure, early int
+	major, sure        int
 	inside, perHundred float64
 }
 
@@ -66,12 +58,10 @@ func (set labelledSet) replay(w *world) (f troubleFigures) {
 	for _, s := range replay.Get("sessions").Array() {
 		for _, a := range s.Get("alerts").Array() {
 			file, line := s.Get("path").Str, int(a.Get("line").Int())
-			if strings.Contains(a.Get("audience").Raw, "person") {
-				toPerson++
-			}
 			if a.Get("evidence").Str != detect.Strong || strings.HasPrefix(a.Get("pattern").Str, "context-") {
 				continue
 			}
+			toPerson += count(strings.Contains(a.Get("audience").Raw, "person"))
 			trouble, lines[file] = trouble+1, append(lines[file], line)
 			if slices.ContainsFunc(set.episodes, func(e episode) bool { return e.file == file && e.holds(line) }) {
 				inside++
@@ -79,14 +69,13 @@ func (set labelledSet) replay(w *world) (f troubleFigures) {
 		}
 	}
 	for _, e := range set.episodes {
-		at := slices.IndexFunc(lines[e.file], e.holds)
+		caught := slices.ContainsFunc(lines[e.file], e.holds)
 		major, sure = major+count(e.major), sure+count(e.sure)
-		f.major, f.sure = f.major+count(at >= 0 && e.major), f.sure+count(at >= 0 && e.sure)
-		f.early += count(at >= 0 && lines[e.file][at] < e.evident)
+		f.major, f.sure = f.major+count(caught && e.major), f.sure+count(caught && e.sure)
 	}
 	f.inside, f.perHundred = float64(inside)/float64(trouble), 100*float64(toPerson)/replay.Get("prompts").Float()
-	w.Logf("%d sessions, %d prompts: %d of %d major and %d of %d sure episodes caught, %d of any kind before they were evident; %d of %d trouble alerts inside one; %.1f alerts to the person per 100 prompts",
-		len(set.files), replay.Get("prompts").Int(), f.major, major, f.sure, sure, f.early, inside, trouble, f.perHundred)
+	w.Logf("%d sessions, %d prompts: %d of %d major and %d of %d sure episodes caught; %d of %d trouble alerts inside one; %.2f of them to the person per 100 prompts",
+		len(set.files), replay.Get("prompts").Int(), f.major, major, f.sure, sure, inside, trouble, f.perHundred)
 	return f
 }
 
@@ -121,25 +110,23 @@ func (set labelledSet) scoreAUC(w *world) float64 {
 	return float64(halves) / float64(2*pairs)
 }
 
-// TestTroubleInLabelledSessions guards the figures of docs/evaluation.md. Run it with -v to see them.
-func TestTroubleInLabelledSessions(t *testing.T) {
-	for name, half := range map[string]struct {
-		keep  func(string) bool
-		bound troubleFigures
-		auc   float64
-	}{
-		"all":        {func(string) bool { return true }, troubleFigures{20, 37, 13, 0.85, 10}, 0.9},
-		"written on": {func(file string) bool { return !heldOut(file) }, troubleFigures{6, 17, 4, 0.8, 12}, 0.85},
-		"tested on":  {heldOut, troubleFigures{14, 19, 7, 0.8, 12}, 0.9},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
-			set := labelledSessions(w, half.keep)
-			got, want, auc := set.replay(w), half.bound, set.scoreAUC(w)
-			t.Logf("the score's AUC is %.2f", auc)
-			if got.major < want.major || got.sure < want.sure || got.early < want.early || got.inside < want.inside || got.perHundred > want.perHundred || auc < half.auc {
-				t.Errorf("the bounds are %+v, and an AUC of %.2f", want, half.auc)
-			}
-		})
+// TestTroubleInUnseenSessions guards the figures of docs/evaluation.md. Run it with -v to see them.
+func TestTroubleInUnseenSessions(t *testing.T) {
+	w := newWorld(t)
+	set := labelledSessions(w, "SESSION_HEALTH_UNSEEN")
+	got, auc := set.replay(w), set.scoreAUC(w)
+	t.Logf("the score's AUC is %.3f", auc)
+	want, wantAUC := troubleFigures{major: 3, sure: 3, inside: 0.66, perHundred: 1}, 0.85
+	if got.major < want.major || got.sure < want.sure || got.inside < want.inside || got.perHundred > want.perHundred || auc < wantAUC {
+		t.Errorf("the bounds are %+v, and an AUC of %.2f", want, wantAUC)
+	}
+}
+
+// The rules were written on these sessions, so what they catch in them is no floor. How often they
+// interrupt the person still has a ceiling.
+func TestThePersonSeldomHearsOfTroubleInLabelledSessions(t *testing.T) {
+	w := newWorld(t)
+	if got := labelledSessions(w, "SESSION_HEALTH_LABELLED").replay(w); got.perHundred > 1 {
+		t.Errorf("%.1f trouble alerts per 100 prompts", got.perHundred)
 	}
 }

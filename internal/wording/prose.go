@@ -21,13 +21,15 @@ func splitProse(text string) (lines, rows []string) {
 	fenced, pasted := false, false
 	for line := range strings.Lines(text[:min(len(text), ProseLimit)]) {
 		trimmed := strings.TrimSpace(line)
-		if pasted || trimmed == event.PasteStart {
+		switch {
+		case pasted || trimmed == event.PasteStart:
 			pasted = trimmed != event.PasteEnd
-		} else if strings.Count(line, "```")%2 == 1 || strings.HasPrefix(trimmed, "~~~") {
+		case strings.Count(line, "```")%2 == 1 || strings.HasPrefix(trimmed, "~~~"):
 			fenced = !fenced
-		} else if !fenced && strings.HasPrefix(trimmed, "|") {
+		case fenced, trimmed == "", trimmed[0] == '>':
+		case trimmed[0] == '|':
 			rows = append(rows, trimmed)
-		} else if !fenced && trimmed != "" && trimmed[0] != '>' {
+		default:
 			lines = append(lines, strings.TrimRightFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }))
 		}
 	}
