@@ -188,8 +188,13 @@ func TestWhatThePersonHasSaidGoesToTheAgentAlone(t *testing.T) {
 	j := newJudged(t, "")
 	j.doubts("recurring", "Reproduce the fault first")
 	j.wantHeard(j.works("Fix checkout.go"), "Reproduce", 0, 0)
+	j.answers(`{"concern":80,"kind":"unfounded","say":"Measure it first","person_knows":true}`)
+	next := j.works("Now tax.go")
+	j.wantHeard(next, "Reproduce", 0, 1)
+	j.wantHeard(next, "Measure it", 0, 0)
+	j.wantCount(j.statusLine(), "Measure it", 0)
 	j.answers(`{"concern":5}`)
-	j.wantHeard(j.works("Now tax.go"), "Reproduce", 0, 1)
+	j.wantHeard(j.works("Now refund.go"), "Measure it", 0, 1)
 
 	j = newJudged(t, "")
 	j.doubts("unverified", neverLoaded)
@@ -297,13 +302,13 @@ func TestNothingIsAskedNearAUsageLimit(t *testing.T) {
 
 func TestSendBack(t *testing.T) {
 	const sent = "Sent back for one more turn"
-	start := func() *judged {
+	start := func(t *testing.T) *judged {
 		j := newJudged(t, "")
 		j.settle(`"send_back": true,`, "")
 		return j
 	}
 	t.Run("once for each prompt", func(t *testing.T) {
-		j := start()
+		j := start(t)
 		for _, prompt := range []string{"Fix the total.", "Fix the tax."} {
 			first := j.play(endsOnAFailure(j.story, prompt, "All tests pass."))
 			j.wantAll(first.person, sent, "unbacked-claim")
@@ -313,7 +318,7 @@ func TestSendBack(t *testing.T) {
 		}
 	})
 	t.Run("only for work that is unverified", func(t *testing.T) {
-		j := start()
+		j := start(t)
 		j.doubts("off-request", "It deleted the docs")
 		j.wantHeard(j.works("Fix docs.md"), "deleted", 1, 0)
 		j.doubts("unverified", neverLoaded)
@@ -323,7 +328,7 @@ func TestSendBack(t *testing.T) {
 		j.wantHeard(j.play(j.story.HookFeedback(h.back).Bash("./load checkout").Say("I loaded it.")), neverLoaded, 0, 0)
 	})
 	t.Run("for a weakened check", func(t *testing.T) {
-		j := start()
+		j := start(t)
 		j.story.Prompt("Get the tests to pass.").Bash("go test ./...").Fails("--- FAIL: TestTotal (0.00s)\n    total_test.go:9: wrong\nFAIL").
 			Replace("total_test.go", "func TestTotal(t *testing.T) {", "func TestTotal(t *testing.T) {\n\tt.Skip()").
 			Bash("go test ./...").Returns("ok  \tshop\t0.1s").Say("All tests pass.")
@@ -340,7 +345,7 @@ func TestSendBack(t *testing.T) {
 		},
 	} {
 		t.Run("not after "+name, func(t *testing.T) {
-			j := start()
+			j := start(t)
 			h := j.play(s(j))
 			j.wantAll(h.person, "unbacked-claim")
 			j.wantCount(h.back+h.person, sent, 0)
@@ -348,7 +353,7 @@ func TestSendBack(t *testing.T) {
 		})
 	}
 	t.Run("not after an interrupt", func(t *testing.T) {
-		j := start()
+		j := start(t)
 		j.play(endsOnAFailure(j.story, "Fix the total.", "All tests pass.").Interrupt())
 		j.wantCount(j.hook(j.input("Stop", j.transcript, "")), `"decision"`, 0)
 	})

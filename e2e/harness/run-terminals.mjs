@@ -79,7 +79,7 @@ try {
     if (step.type) {
       tmux('send-keys', '-t', `=${step.in}:`, '-l', step.type);
       // An Enter that comes with the text is taken as part of a paste.
-      await until(step.in, (screen) => screen.includes(step.type.slice(0, 40)));
+      await until(step.in, (screen) => screen.replace(/\s/g, '').includes(step.type.replace(/\s/g, '').slice(0, 40)));
       await sleep(300);
       tmux('send-keys', '-t', `=${step.in}:`, 'Enter');
     }

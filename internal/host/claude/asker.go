@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,14 +26,19 @@ import (
 func (Host) Client(env host.Env) ask.Client {
 	pid, err := strconv.Atoi(env.Getenv("CLAUDE_PID"))
 	if err != nil {
-		return ask.Client{}
+		// A server is not given the variable. The client starts it, directly or through npm's launcher.
+		pid = os.Getppid()
+		if program, _, parent := host.Process(pid); filepath.Base(program) == "node" {
+			pid = parent
+		}
 	}
 	// An upgrade may have removed the file, and an older client is a script that Node runs.
 	program, _, _ := host.Process(pid)
-	if _, err := os.Stat(program); err != nil || !strings.Contains(strings.ToLower(program), "claude") || strings.HasSuffix(program, "/node") {
+	isClient := strings.TrimSuffix(filepath.Base(program), ".exe") == "claude" || strings.HasSuffix(filepath.Dir(program), "/claude/versions")
+	if _, gone := os.Stat(program); gone != nil || !isClient {
 		program = ""
 	}
-	return ask.Client{Inside: true, Program: program}
+	return ask.Client{Inside: err == nil, Program: program}
 }
 
 // Asker implements host.Consultant.
@@ -43,13 +49,18 @@ func (Host) Asker(env host.Env, s ask.Session) (ask.Asker, error) {
 			a.provider[name] = value
 		}
 	}
-	own, inProject := settings.Variables(env.Claude, env.Project, env.Folder)
+	place := env.Place(cmp.Or(s.Folder, env.Project))
+	own, inProject := settings.Variables(env.Claude, place.Main, place.Folder)
 	if s.Client.Inside {
 		// The child reads the user's settings, which the session may have been started without.
 		for name, value := range own {
 			if _, inherited := a.provider[name]; !inherited && isOn(value) && (name == baseURL || strings.HasPrefix(name, "CLAUDE_CODE_USE_")) {
 				return nil, problem.New("%w: your settings set %s, and the session runs without it", ask.ErrProvider, untrusted.Line(name, 60)).WithHint(ask.HintCommand)
 			}
+		}
+		// A client can be set to keep its variables from a server.
+		if why := mismatch(&s, a.provider); why != "" && len(a.provider) == 0 {
+			return nil, problem.New("%w: %s", ask.ErrProvider, why).WithHint(ask.HintCommand)
 		}
 		return a, nil
 	}

@@ -34,6 +34,7 @@ func TestADigestGoesToTheSessionsProviderOrNowhere(t *testing.T) {
 		"a vendor in the shell alone":    {model: sonnet, reply: "msg_01", variables: gateway + " ANTHROPIC_MODEL=kimi-k2", refused: true},
 		"two other vendors":              {model: "glm-5", reply: "7", variables: gateway + " ANTHROPIC_MODEL=kimi-k2", refused: true},
 		"a server that a project names":  {model: sonnet, reply: "msg_01", project: setting, refused: true},
+		"variables that were kept back":  {model: "glm-5", reply: "7", inside: true, refused: true},
 		"settings that the session left": {model: sonnet, reply: "msg_01", own: setting, inside: true, refused: true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -47,14 +48,13 @@ func TestADigestGoesToTheSessionsProviderOrNowhere(t *testing.T) {
 				name, value, _ := strings.Cut(variable, "=")
 				t.Setenv(name, value)
 			}
-			dirs := config.Dirs{Claude: t.TempDir(), Project: t.TempDir()}
-			dirs.Folder = dirs.Project
-			for dir, text := range map[string]string{dirs.Claude: c.own, filepath.Join(dirs.Project, ".claude"): c.project} {
+			dirs, folder := config.Dirs{Claude: t.TempDir(), Project: t.TempDir()}, t.TempDir()
+			for dir, text := range map[string]string{dirs.Claude: c.own, filepath.Join(folder, ".claude"): c.project} {
 				if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "settings.json"), []byte(text), 0o600)); err != nil {
 					t.Fatal(err)
 				}
 			}
-			_, err := Host{}.Asker(host.Env{Dirs: dirs}, ask.Session{Used: c.model, ReplyID: c.reply, Client: ask.Client{Inside: c.inside}})
+			_, err := Host{}.Asker(host.Env{Dirs: dirs}, ask.Session{Folder: folder, Used: c.model, ReplyID: c.reply, Client: ask.Client{Inside: c.inside}})
 			if errors.Is(err, ask.ErrProvider) != c.refused {
 				t.Errorf("got %v", err)
 			}

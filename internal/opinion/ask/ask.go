@@ -36,7 +36,8 @@ type Reply struct {
 
 // Session says whose model is meant.
 type Session struct {
-	Transcript string
+	// Folder is where the session ran, if that is known.
+	Transcript, Folder string
 	// Model is the one to ask. Used is the one that the session last used, and ReplyID the id that
 	// its provider gave to that reply.
 	Model, Used, ReplyID string

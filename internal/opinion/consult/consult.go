@@ -58,7 +58,7 @@ func (r *reading) ref() *monitor.Ref { return &r.Envelope.Session }
 func (r *reading) request() (opinion.Request, bool) { return r.turns.Request(r.State, r.linesBefore) }
 
 func (r *reading) subject(req *opinion.Request) opinion.Subject {
-	return opinion.Subject{Host: r.Cursor.Host, Session: ask.Session{Transcript: r.ref().TranscriptPath, Used: req.Model, ReplyID: req.ReplyID}}
+	return opinion.Subject{Host: r.Cursor.Host, Session: ask.Session{Transcript: r.ref().TranscriptPath, Folder: r.Cursor.Cwd, Used: req.Model, ReplyID: req.ReplyID}}
 }
 
 // nearLimit leaves the rest of a subscription's limit to the work itself. A command does not draw on it.
