@@ -2,7 +2,7 @@
 // { answer, delayMs? } or { error: { status, type, message } }. When they run out, all is well.
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const isOpinion = (body) => JSON.stringify([body.system, body.instructions, body.input?.slice(0, -1)]).includes('You look over the shoulder');
+export const isOpinion = (body) => JSON.stringify([body.system, body.instructions, body.input?.slice(0, -1)]).match(/You look over the shoulder|You are reading what one person typed/) !== null;
 
 export async function nextOpinion(scenario) {
   const opinion = scenario.opinions?.shift() ?? { answer: { concern: 5 } };
