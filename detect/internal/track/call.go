@@ -2,7 +2,6 @@ package track
 
 import (
 	"cmp"
-	"slices"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/shell"
@@ -127,12 +126,7 @@ func (c *Call) SameError(other *Call) bool {
 
 // Similarity is the share of their members that two sets have in common.
 func Similarity(a, b []uint16) float64 {
-	shared := 0
-	for _, v := range a {
-		if slices.Contains(b, v) {
-			shared++
-		}
-	}
+	shared := shell.Shared(a, b)
 	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
 }
 
