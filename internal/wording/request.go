@@ -17,7 +17,7 @@ const (
 		"продолжай продолжи продолжайте "
 	assentWords Phrase = " yes yeah yep sure ja sí si sì oui sim да давай vale "
 	choreWords  Phrase = " bitte mach das die und änderungen por favor haz faça faz fais fai los las les as le y e et de cambios alterações modifications modifiche " +
-		"s'il te vous plaît committe committen pushe pushen pousse пожалуйста сделай и изменения коммит закоммить запушь "
+		"s'il te vous plaît committe committen pushe pushen pousse пожалуйста сделай и изменения коммит закоммить запушь " //nolint:misspell // German
 )
 
 var (

@@ -3,7 +3,6 @@ package strs
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,22 +47,10 @@ func IsNumber(s string) bool {
 	return s != ""
 }
 
-// Chars counts characters by their first bytes, eight bytes at a time. It includes those that an
-// Omission stands for.
+// Chars counts characters. It includes those that an Omission stands for.
 func Chars(s string) int {
 	n, _ := omitted(s)
-	n += len(s)
-	for ; len(s) >= 16; s = s[16:] {
-		if a, b := Eight(s, 0), Eight(s, 8); (a|b)&highs != 0 {
-			n -= bits.OnesCount64(a&^(a<<1)&highs | b&^(b<<1)&highs>>1)
-		}
-	}
-	for i := range len(s) {
-		if !utf8.RuneStart(s[i]) {
-			n--
-		}
-	}
-	return n
+	return n + utf8.RuneCountInString(s)
 }
 
 // Number writes a number with commas between its thousands.
