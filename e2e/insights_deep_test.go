@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -161,4 +162,43 @@ func TestDeepInsightsSendNoProjectToAProviderThatHasNotSeenIt(t *testing.T) {
 	}
 	got := finish(w.command(binary, append(deep, "--all")...))
 	w.wantAll(got.stderr, "Sending 1 request", "2 of 2 requests have no answer", "uses Bedrock")
+}
+
+// The command runs as a tool of a session, which gives it the mock's address and a client to find.
+func TestDeepInsightsAskTheRealClients(t *testing.T) {
+	for host, run := range map[string]func(w *world, command string, s scenario) session{
+		"claude": func(w *world, command string, s scenario) session {
+			s.Args, s.Turns = []string{"--allowedTools", "Bash"}, []turn{turnOf("Look back", call(5000, "Bash", args{"command": command}), say(5100, "Done."))}
+			return w.claude(s)
+		},
+		"codex": func(w *world, command string, s scenario) session {
+			s.Args, s.Turns = codexArgs(), []turn{turnOf("Look back", call(5000, "exec_command", args{"cmd": command, "yield_time_ms": 30_000}), say(5100, "Done."))}
+			return w.drive("run-codex.mjs", codexBinary(w.T), s)
+		},
+	} {
+		t.Run(host, func(t *testing.T) {
+			need(t, "SESSION_HEALTH_NPM")
+			w := newWorld(t)
+			for n := range 3 {
+				s := habitSession(n)
+				if host == "codex" {
+					lines := strings.ReplaceAll(string(s.On(host).Transcript()), story.Dir, w.project)
+					w.write(filepath.Join(w.home, ".codex", "sessions", "rollout-2026-03-02T09-00-00-"+s.ID+".jsonl"), lines)
+				} else {
+					w.tell(s)
+				}
+			}
+			var evidence []args
+			for _, m := range regexp.MustCompile(`(?s)=== session (\S+).*?\[(\d+)\] person: 你自己`).FindAllStringSubmatch(w.json(append(deep, "--requests")...).Get("prompt").Str, -1) {
+				evidence = append(evidence, args{"session_id": m[1], "line": json.Number(m[2]), "quote": "你自己构建"})
+			}
+			answer := args{"habits": []args{{"title": "The agent leaves the build to you", "rule": habitRule, "evidence": evidence}}}
+			s := run(w, fmt.Sprintf("%q %s > found 2>&1", binary, strings.Join(deep, " ")), scenario{Opinions: []args{{"answer": answer}}})
+			w.wantAll(w.read("found"), "Sending 1 request", habitRule, "This run made 1 request")
+			asked := strings.Join(s.messages("opinion"), "")
+			w.wantAll(asked, "你自己构建")
+			w.wantCount(asked, habitSecret, 0)
+			w.wantCount(asked, "TOOL OUTPUT", 0)
+		})
+	}
 }

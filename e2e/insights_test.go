@@ -38,7 +38,7 @@ func (w *world) layOut(repository string, roots ...string) {
 }
 
 // TestInsightsOnRealHistories holds the suggestions to those that were read and judged. One that
-// comes or goes must be judged too, and the figure in docs/insights.md changed with it.
+// comes or goes must be judged too, and the figure in docs/evaluation.md changed with it.
 func TestInsightsOnRealHistories(t *testing.T) {
 	roots := []string{need(t, "SESSION_HEALTH_CORPUS"), need(t, "SESSION_HEALTH_LABELLED")}
 	judged := map[string]string{
