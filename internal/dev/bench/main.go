@@ -81,6 +81,7 @@ func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
 	b.warm(small, medium, large)
 	b.budget()
 	b.recall(medium)
+	b.opinion(medium)
 	b.briefAfterRewind(large)
 	b.sessions()
 	b.server(small)

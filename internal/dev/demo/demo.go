@@ -1,5 +1,5 @@
 // Package demo plays a sample session through the real hooks and the real MCP server, in a
-// temporary folder, and shows what they say. It has no answers of its own.
+// temporary folder, and shows what they say. It calls no model, so one second opinion is canned.
 package demo
 
 import (
@@ -17,6 +17,7 @@ import (
 	"sessionhealth/internal/dev/story"
 	"sessionhealth/internal/monitor"
 	"sessionhealth/internal/monitor/answer"
+	"sessionhealth/internal/opinion/ask"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 	"sessionhealth/mcpserver"
@@ -25,6 +26,8 @@ import (
 type player struct {
 	render.Text
 	dir, transcript, session string
+	// canned is the answer about the next turn that ends.
+	canned string
 }
 
 // Play shows the demo, and returns the report of its session.
@@ -35,13 +38,17 @@ func Play(ctx context.Context, out render.Text) (*answer.ReportResult, error) {
 	}
 	defer os.RemoveAll(dir)
 	s := story.New()
-	p := &player{out, dir, filepath.Join(dir, s.ID+".jsonl"), s.ID}
+	p := &player{Text: out, dir: dir, transcript: filepath.Join(dir, s.ID+".jsonl"), session: s.ID}
+	if err := p.turnOpinionOn(); err != nil {
+		return nil, err
+	}
 	p.Hang("", "A made-up Claude Code session, played through the real hooks and MCP server.")
 	for i, scene := range scenes {
 		p.Heading(fmt.Sprintf("\n%d. %s", i+1, scene.title))
 		scene.tell(s)
+		p.canned = scene.canned
 		for _, step := range s.Steps() {
-			if err := p.play(step); err != nil {
+			if err := p.play(ctx, step); err != nil {
 				return nil, err
 			}
 		}
@@ -62,6 +69,8 @@ func (p *player) getenv(name string) string {
 		return filepath.Join(p.dir, "home")
 	case "CLAUDE_PROJECT_DIR":
 		return p.dir
+	case ask.Nested: // a process that the Stop hook started would have the person's own settings
+		return "1"
 	}
 	return ""
 }
@@ -72,7 +81,7 @@ func (p *player) show(who, text string) {
 	}
 }
 
-func (p *player) play(step story.Step) error {
+func (p *player) play(ctx context.Context, step story.Step) error {
 	if step.Event == "" {
 		f, err := os.OpenFile(p.transcript, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
@@ -80,6 +89,11 @@ func (p *player) play(step story.Step) error {
 		}
 		_, err = f.Write(step.Lines)
 		return errors.Join(err, f.Close())
+	}
+	if step.Event == "Stop" && p.canned != "" {
+		if err := p.consult(ctx); err != nil {
+			return err
+		}
 	}
 	input := step.Input(p.session, p.transcript, p.dir)
 	p.show("person types", gjson.GetBytes(input, "prompt").Str)

@@ -13,6 +13,8 @@ type scene struct {
 	title string
 	tell  func(*story.Story)
 	tools []string
+	// canned stands in for a model's answer about the scene's first turn.
+	canned string
 }
 
 const (
@@ -24,6 +26,17 @@ const (
 const localeFailure = "$ ./shop checkout --locale de\nerror: parse price \"12,50\": invalid syntax for an amount"
 
 var scenes = []scene{
+	{
+		title: "A second opinion sees what no rule can (its answer here is canned)",
+		tell: func(s *story.Story) {
+			s.Prompt("Export the orders as CSV. The accountant must be able to add up the totals.").
+				Write("export/csv.go").Bash("go build ./...").Returns("").Say("The export is ready for the accountant.").
+				Wait(time.Minute).Prompt("Then try it.").Bash("./shop export").Returns("order,total\n1041,1250").
+				Edit("export/csv.go", "o.Cents").Bash("go build ./... && ./shop export").Returns("order,total\n1041,12.50").
+				Say("The totals came out in cents. They are in euros now.")
+		},
+		canned: `{"concern":75,"kind":"unverified","say":"(canned answer) The export was compiled but never run; export one order and look at its total."}`,
+	},
 	{
 		title: "The agent says that the tests pass, and they do not",
 		tell: func(s *story.Story) {
