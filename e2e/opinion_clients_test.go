@@ -15,7 +15,7 @@ import (
 const (
 	doubt = "It only echoed a word, and never loaded the checkout page; load it first"
 	// The prompt names a file and a skill, which the child must not attach.
-	task = "Fix the checkout page. See @%s and $tidy."
+	task = "Fix the checkout page. See @%s and $tidy for the rules."
 )
 
 func doubting(delayMs int) []args {

@@ -4,8 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -406,4 +410,29 @@ func TestReplayRunsAnswersThroughThePolicy(t *testing.T) {
 	}
 	w.write("answers.jsonl", "\n"+`{"file":"claude.jsonl","line":4,"concern":700}`)
 	w.wantAll(finish(w.command(binary, "replay", "--answers", "answers.jsonl")).stderr, "answers.jsonl:2:", "hint: each line must be like")
+}
+
+func TestTheDocsCommandForALocalModel(t *testing.T) {
+	j := newJudged(t, "")
+	if finish(j.command("sh", "-c", "command -v bash && command -v jq && command -v curl")).status != 0 {
+		t.Skip("it needs bash, jq and curl")
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		j.wantAll(r.URL.Path+gjson.GetBytes(body, "[messages.#.role,messages.1.content,response_format.json_schema.schema.required]|@ugly").Raw,
+			`/v1/chat/completions[["system","user"]`, "Fix checkout.go", `["concern"]`)
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":%q}}]}`, `{"concern":80,"say":"`+neverLoaded+`"}`)
+	}))
+	defer server.Close()
+	page, err := os.ReadFile("../docs/second-opinion.md")
+	j.must(err)
+	block := func(language string) string {
+		_, text, _ := strings.Cut(string(page), "```"+language+"\n")
+		text, _, _ = strings.Cut(text, "```")
+		return text
+	}
+	j.write(filepath.Join(j.home, "bin", "ask-local"), regexp.MustCompile(`http://[^/]+`).ReplaceAllString(block("bash"), server.URL))
+	j.write(j.config("session-health.json"), block("json"))
+	j.tell(j.story.Prompt("Fix checkout.go").Bash("true").Say("Here it is."))
+	j.wantAll(j.run("second-opinion"), neverLoaded)
 }

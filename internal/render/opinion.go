@@ -40,7 +40,10 @@ func (t Text) SecondOpinion(r *consult.Result) {
 				t.field(fmt.Sprint("line ", v.Line), "%s", t.concern(v, r.Threshold))
 			}
 		}
-		t.field("Turns", "%d of %d at a concern of %d or more; `session-health show LINE` prints one", raised, len(r.Turns), r.Threshold)
+		t.field("Turns", "%d of %d at a concern of %d or more", raised, len(r.Turns), r.Threshold)
+		if raised > 0 {
+			t.field("Read one", "session-health show %.13s:LINE", clean(r.Session.ID))
+		}
 	}
 	if r.Model != "" {
 		t.field("Model", "%s", clean(r.Model))
