@@ -124,7 +124,7 @@ func TestDeepInsightsKeepTheRestWhenTheModelFails(t *testing.T) {
 	w, _ := withHabit(t)
 	w.write(filepath.Join(w.root, "answer"), "I would rather not.")
 	failed := finish(w.command(binary, deep...))
-	if w.wantAll(failed.stdout, "Sessions"); failed.status != 1 {
+	if w.wantAll(failed.stdout, "Sessions", "Habits may be missing"); failed.status != 1 {
 		t.Errorf("got %+v", failed)
 	}
 	w.wantAll(failed.stderr, "1 of 1 requests have no answer", "hint:")

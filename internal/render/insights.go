@@ -141,6 +141,9 @@ func deepNote(d *survey.Deep) string {
 		}
 		note += "."
 	}
+	if d.Unanswered > 0 {
+		note += fmt.Sprintf(" Habits may be missing, as %s got no answer.", plural(d.Unanswered, "request"))
+	}
 	if d.WrongQuotes > 0 {
 		note += fmt.Sprintf(" Left out: %s that you did not type.", plural(d.WrongQuotes, "quote"))
 	}

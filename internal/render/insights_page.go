@@ -50,7 +50,7 @@ type chartLabel struct {
 // InsightsPage writes one HTML page that needs nothing else.
 func InsightsPage(w io.Writer, r *survey.Result) error {
 	t, err := template.New("insights").Funcs(template.FuncMap{
-		"weight": func(s insights.Suggestion) string { return weightOf(&s) },
+		"weight":  func(s insights.Suggestion) string { return weightOf(&s) },
 		"trouble": troubleOf,
 		// The odd pieces are those that stood between backticks.
 		"pieces": func(text string) []string { return strings.Split(text, "`") },

@@ -124,11 +124,12 @@ func (p *Plan) Ask(ctx context.Context, progress func(done int)) (*Result, error
 	for i := range p.Requests {
 		r := &p.Requests[i]
 		answer, answered := p.kept(r)
-		if answered {
+		switch {
+		case answered:
 			p.deep.Kept++
-		} else if r.batch.unreachable != nil {
+		case r.batch.unreachable != nil:
 			failure = cmp.Or(failure, r.batch.unreachable)
-		} else if !failed[r.Via] {
+		case !failed[r.Via]:
 			progress(done)
 			done++
 			charge, err := p.look.desk(r.Project).Ask(ctx, r.batch.subject(), r.question(), func(text []byte) (err error) {

@@ -31,8 +31,8 @@ type batch struct {
 	readings []insights.Reading
 	// own is its latest session that names a model, which says what provider has seen the project.
 	// model is that of its host's latest session in any project.
-	own   opinion.Subject
-	model *string
+	own     opinion.Subject
+	model   *string
 	answers []habits.Answer
 	// unreachable says why its model cannot be asked. The sessions do not go to another host's instead,
 	// whose provider has never seen them.
