@@ -14,6 +14,7 @@ import (
 
 	"sessionhealth/internal/insights"
 	"sessionhealth/internal/insights/survey"
+	"sessionhealth/internal/plumbing/jsonl"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/render"
 )
@@ -86,6 +87,7 @@ func surveying[R any](cmd *cobra.Command, work func(request) (R, error)) (R, err
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(1000)
 		debug.SetMemoryLimit(110 << 20)
+		jsonl.OnCompressed = func() {} // the limit is enough
 	}
 	return run(cmd, nil, func(r request) (R, error) {
 		// A log or a pipe would get a line for every update, so only a terminal gets the bar.

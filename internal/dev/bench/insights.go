@@ -62,7 +62,8 @@ func (b *bench) growth() {
 		}
 		return cpu.median("run")
 	}
-	b.atMost("Second insights, 4,000 sessions with their own rules / 1,000, CPU", cost(4000), cost(1000), 5)
+	// Linear growth gives 4, and more once the tables outgrow the processor's cache. Quadratic growth gives 16.
+	b.atMost("Second insights, 4,000 sessions with their own rules / 1,000, CPU", cost(4000), cost(1000), 6)
 }
 
 func (h *history) word() string {

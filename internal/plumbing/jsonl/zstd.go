@@ -26,6 +26,10 @@ type Sizes interface {
 	SetSize(path string, id uint64, size int64)
 }
 
+// OnCompressed is called whenever a compressed file is opened, perhaps on several goroutines at once.
+// Its decoder will be most of the heap, so a program may want to collect garbage sooner.
+var OnCompressed = func() {}
+
 func isCompressed(head []byte) bool { return bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) }
 
 // unpacked is the text of a compressed file, of which it holds only a little. A stream cannot go back,
@@ -49,6 +53,7 @@ func newUnpacked(f *os.File, size int64) *unpacked {
 
 // openCompressed unpacks nothing if the size is known.
 func openCompressed(f *os.File, path string, sizes Sizes) (*File, error) {
+	OnCompressed()
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
