@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sessionhealth/internal/plumbing/jsonl"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/internal/store"
@@ -22,6 +23,7 @@ func main() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(300)
 		debug.SetMemoryLimit(192 << 20)
+		jsonl.OnCompressed = func() { debug.SetGCPercent(100) }
 	}
 	store.SweepIndex = sweepInBackground
 	// A hook never gets as far as cobra, which has its own ideas of output and exit status.
