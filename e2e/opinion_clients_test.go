@@ -193,7 +193,7 @@ func TestTheAgentAsksThroughItsOwnClient(t *testing.T) {
 		t.Run(host, func(t *testing.T) {
 			w, prompt := opinionWorld(t, host)
 			s := w.headless(host, scenario{Login: "key", Opinions: doubting(0), Turns: []turn{turnOf(prompt, runs(host, "echo loaded"), asks, say(9100, "I will load it."))}})
-			w.wantCount(s.last(), doubt, 1)
+			w.wantAll(s.last(), doubt)
 			// Its last words have not been judged yet, so Stop asks too.
 			if asked := s.ofKind("opinion"); len(asked) != 2 {
 				t.Errorf("%d second opinions were asked for, want 2", len(asked))

@@ -21,11 +21,11 @@ import (
 const (
 	// Nested is set in the environment of every child, so that a hook which the child runs asks nothing.
 	Nested = "SESSION_HEALTH_ASKING"
-	// Timeout is how long an answer may take, and LongTimeout that of a Long question.
-	Timeout     = time.Minute
-	LongTimeout = 10 * time.Minute
+	// Timeout is how long an answer may take, unless the question is Long.
+	Timeout = time.Minute
 
-	maxOutput = 4 << 20
+	longTimeout = 10 * time.Minute
+	maxOutput   = 4 << 20
 )
 
 // Child runs programs in an empty private folder. In a project's folder a client would obey that
@@ -70,7 +70,7 @@ type Output struct {
 func (c *Child) Run(ctx context.Context, q Question, input, program string, args ...string) (Output, error) {
 	limit := Timeout
 	if q.Long {
-		limit = LongTimeout
+		limit = longTimeout
 	}
 	return c.runFor(ctx, limit, input, program, args...)
 }
