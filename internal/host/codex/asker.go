@@ -123,7 +123,10 @@ func readAnswer(out ask.Output, model string) (ask.Reply, error) {
 	switch lower := strings.ToLower(failure); {
 	case !out.Failed:
 		return reply, nil
-	case strs.ContainsAny(lower, "401", "unauthorized", "missing environment variable"):
+	case strings.Contains(lower, "missing environment variable"):
+		return reply, problem.New("%w: %s", ask.ErrNoLogin, failure).
+			WithHint("set it; for the agent's tool, also name it in env_vars under [mcp_servers.session-health] in Codex's config.toml")
+	case strs.ContainsAny(lower, "401", "unauthorized"):
 		return reply, problem.New("%w: %s", ask.ErrNoLogin, failure).WithHint("run `codex login`, or set the provider's key")
 	case strs.ContainsAny(lower, "usage limit", "429", "quota"):
 		return reply, problem.New("%w: %s", ask.ErrLimit, failure).WithHint(ask.HintLimit)
