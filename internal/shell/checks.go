@@ -25,6 +25,9 @@ const (
 	filterFlags  wordSet = " -run -k -t -m -g -e -R --grep --testNamePattern --test-name-pattern --tests --only -Dtest --gtest_filter "
 	excludeFlags wordSet = " --deselect --ignore -skip --skip --exclude --invert --grep-invert --testPathIgnorePatterns --exclude-group -Dmaven.test.failure.ignore "
 	rerunFlags   wordSet = " --lf --last-failed --onlyFailures --only-failures --failed --rerun-failed "
+	// formatters change files, unless one of the checkFlags makes a check of them.
+	formatters wordSet = " fmt format black isort rustfmt gofmt "
+	checkFlags wordSet = " --check --check-only --check-formatted --verify-no-changes "
 	// idleArguments make a tool do something other than its check.
 	idleArguments wordSet = " --help -h --version version help --list -list --listTests --collect-only --co --dry-run --init linters "
 )
@@ -40,7 +43,14 @@ type check struct {
 
 // check returns the zero value for a step that runs none.
 func (s step) check() check {
-	if slices.ContainsFunc(s.args, idleArguments.has) || s.verb == "install" && s.program == "playwright" || s.verb == "format" && !slices.Contains(s.args, "--check") {
+	if s.formats() && slices.ContainsFunc(s.args, checkFlags.has) {
+		name := s.program
+		if formatters.has(s.verb) {
+			name += " " + s.verb
+		}
+		return check{kind: event.TraitLint, task: "format", name: name}
+	}
+	if slices.ContainsFunc(s.args, idleArguments.has) || s.verb == "install" && s.program == "playwright" || s.verb == "format" {
 		return check{}
 	}
 	tasked := taskRunners.has(s.program) || projectTasks.has(s.program) || scriptRunners.has(s.program)
@@ -87,6 +97,8 @@ func (s step) check() check {
 	return c
 }
 
+func (s step) formats() bool { return formatters.has(s.program) || formatters.has(s.verb) }
+
 // taskKind reads the name of a task or a script, such as "test:unit" or "run_tests.sh".
 func taskKind(name string) (word string, kind event.Trait) {
 	if len(name) > 60 {
@@ -111,7 +123,8 @@ func taskKind(name string) (word string, kind event.Trait) {
 // isWide reports whether a task's name promises every check of its kind, or of all kinds.
 func (c check) isWide() bool {
 	last := c.name[strings.LastIndexAny(c.name, " :-_/")+1:]
-	return c.script && wordSet(" check verify validate precommit all ci ").has(strings.TrimSuffix(last, ".sh"))
+	last = strings.TrimSuffix(last, ".sh")
+	return c.script && wordSet(" check verify validate all ci ").has(last) || last == "precommit" || c.name == "pre-commit run"
 }
 
 func (c check) label() string { return untrusted.Line(c.name, 60) }
@@ -193,13 +206,13 @@ func (s step) excludesTests() bool {
 	})
 }
 
-// MayRunTests is false for a command that is known to run none. A commit or a push can, through a hook.
+// MayRunTests is false for a command that runs none, or that shows it if it does, as a commit's hook would.
 func MayRunTests(command string) bool {
 	steps := parseSteps(command)
 	return len(steps) == 0 || slices.ContainsFunc(steps, func(s step) bool {
-		if c := s.check(); c.kind != 0 && !c.script && !taskRunners.has(s.program) || s.program == "go" && (s.verb == "build" || s.verb == "vet") {
-			return c.kind == event.TraitTest
+		if c := s.check(); c.kind != 0 {
+			return c.kind == event.TraitTest || c.isWide() || wordSet(" make gradle gradlew ").has(s.program)
 		}
-		return !s.isChore() || s.program == "xargs" || s.program == "git" && (s.verb == "commit" || s.verb == "push")
+		return !s.isChore() && !s.installs() && !s.formats() || s.program == "xargs"
 	})
 }

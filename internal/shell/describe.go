@@ -31,10 +31,10 @@ const (
 	gitSearches     wordSet = " grep log show diff blame ls-files status "
 	infraPrograms   wordSet = " systemctl service journalctl docker docker-compose podman kubectl helm terraform ansible-playbook brew apt apt-get yum dnf pacman apk "
 	gitInfra        wordSet = " push pull merge rebase cherry-pick tag "
-	gitChanges      wordSet = " add apply checkout switch restore reset revert stash pull merge rebase cherry-pick rm mv commit "
+	gitChanges      wordSet = " add apply checkout switch restore reset revert stash pull merge rebase cherry-pick rm mv clean commit "
 	packagers       wordSet = " npm pnpm yarn bun pip pip3 uv poetry cargo gem go composer bundle "
 	packageVerbs    wordSet = " install add update upgrade get i ci "
-	changePrograms  wordSet = " mv cp rm mkdir touch chmod patch tee apply_patch "
+	changePrograms  wordSet = " mv cp rm unlink del Remove-Item mkdir touch chmod patch tee apply_patch "
 	scriptRunners   wordSet = " sh bash node python python3 ruby "
 	waitPrograms    wordSet = " sleep wait watch until while ps pgrep jobs Start-Sleep "
 )

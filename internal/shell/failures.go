@@ -8,10 +8,12 @@ import (
 	"unicode"
 
 	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/shell/runners"
 )
 
 // A tally counts the failures in an output. One failing test leaves several marks: its own, its
 // parent's, its file's or package's, a traceback, and that of make. So only the best kind counts.
+// Unlike the table of runners, it guesses at the output of any program, so it decides no outcome.
 type tally struct {
 	// reported is what a summary says, tests counts the marks of single tests, and others the rest.
 	reported, tests, others int
@@ -21,7 +23,9 @@ type tally struct {
 
 // add takes in a line, also in lower case, and returns the test that it says failed.
 func (t *tally) add(line, lower string) (test string) {
-	t.reported = max(t.reported, reportedFailures(lower), unittestFailures(line))
+	if t.reported = max(t.reported, reportedFailures(lower)); strings.HasPrefix(line, "FAILED (") { // Python's unittest
+		t.reported = max(t.reported, runners.Failures(line))
+	}
 	test, marked := failureMark(line)
 	switch {
 	case !marked:
@@ -37,21 +41,6 @@ func (t *tally) add(line, lower string) (test string) {
 }
 
 func (t *tally) failures() int { return cmp.Or(t.reported, t.tests, t.others) }
-
-// unittestFailures reads the summary "FAILED (failures=1, errors=2, skipped=3)".
-func unittestFailures(line string) (n int) {
-	counts, found := strings.CutPrefix(line, "FAILED (")
-	if !found {
-		return 0
-	}
-	for part := range strings.SplitSeq(strings.TrimSuffix(counts, ")"), ", ") {
-		if name, number, _ := strings.Cut(part, "="); name == "failures" || name == "errors" {
-			count, _ := strconv.Atoi(number)
-			n += max(count, 0)
-		}
-	}
-	return n
-}
 
 // failureMark recognises the line with which a runner or a compiler marks one failure.
 func failureMark(line string) (test string, ok bool) {

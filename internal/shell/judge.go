@@ -92,7 +92,8 @@ func (v *View) showsAll(o *Output) bool { return !v.Cut || o.Lines+2 < v.Lines &
 func (r *Run) judgePass(exit Exit, o *Output) {
 	exit = r.exit(exit, o)
 	passed := o.Passed
-	if !r.HidesEnd || r.showsAll(o) || exit == ExitZero {
+	hidesStart := o.MayHideFailures && (r.Lines > 0 || r.Log != "")
+	if !r.HidesEnd && !hidesStart || r.showsAll(o) || exit == ExitZero {
 		passed |= o.PassedInPart
 	}
 	tests := r.Kind&event.TraitTest != 0
@@ -119,6 +120,9 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 	}
 	if r.Wide {
 		r.Kind |= passed
+	}
+	if r.Name == "gradle build" || r.Name == "gradlew build" { // Gradle's build takes in its tests
+		r.Kind |= event.TraitTest
 	}
 	if r.Kind&event.TraitTest != 0 {
 		r.Passes, r.Skips = o.Passes, o.Skips
@@ -154,6 +158,8 @@ func blame(runs []Run, exit Exit, o *Output) []Run {
 			suspects = kept
 		}
 	}
+	// Had the first step failed, no other could have said that it passed.
+	narrow(func(r *Run) bool { return r != &runs[0] || !r.Gates || r.Script || r.Kind&o.Passed == 0 })
 	narrow(func(r *Run) bool { return r.Kind&o.Failed != 0 })
 	if (o.Closed|o.Failed)&event.TraitTest == 0 { // tests that run say so
 		narrow(func(r *Run) bool { return r.Kind != event.TraitTest })

@@ -115,7 +115,7 @@ func (o *Output) readGit(line string) {
 	}
 }
 
-var unfinished = []string{"running", "pending", "queued", "processing", "progress", "building", "deploying", "waiting", "starting", "provisioning"}
+var unfinished = []string{"running", "pending", "queued", "processing", "progress", "inprogress", "building", "deploying", "waiting", "starting", "provisioning"}
 
 // SaysRunning reports whether a short answer says that a job has not finished.
 func SaysRunning(text string) bool {
@@ -123,7 +123,14 @@ func SaysRunning(text string) bool {
 	if len(text) > longest {
 		return false
 	}
-	if text = strings.ToLower(text); !strs.ContainsAny(text, unfinished...) {
+	// A table or a record often gives a job's state in capitals.
+	if strs.ContainsAny(text, " RUNNING ", " PENDING ", " QUEUED ") && !strs.ContainsAny(text, "NOT ", "FAIL", "ERROR") {
+		return true
+	}
+	if text = strings.ToLower(text); strs.ContainsAny(text, "not finished yet", "not ready yet", "not done yet", "not yet finished", "not yet ready") {
+		return true
+	}
+	if !strs.ContainsAny(text, unfinished...) {
 		return false
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/memo"
 	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/shell/runners"
 	"sessionhealth/internal/untrusted"
 )
 
@@ -47,6 +49,10 @@ type Check struct {
 	Reruns bool
 	// Folders digests the folders or packages that it is confined to.
 	Folders []uint32
+	// Targets digests the files of tests or Go's packages that it names, as runners.Report.Files does.
+	Targets []uint32
+	// Dir digests the subfolder that the command goes into first, if it does.
+	Dir uint32
 	// Forgiven is set if `|| true` or the like follows it.
 	Forgiven bool
 	// Trial is set if the command changes files after it, so that it says little of the code as it stands.
@@ -116,7 +122,14 @@ func planCheck(c check, steps []step, i int) Check {
 	}
 	if p.Silent = c.silent; c.kind == event.TraitTest {
 		p.Filtered, p.Excludes, p.ExcludesAll, p.Folders = s.picksTests(), s.excludesTests(), s.excludesAll(), s.folders()
-		p.Reruns = slices.ContainsFunc(s.args, rerunFlags.has)
+		p.Reruns, p.Targets = slices.ContainsFunc(s.args, rerunFlags.has), s.targets()
+	}
+	for _, earlier := range steps[:i] {
+		if earlier.program == "cd" {
+			if p.Dir = 0; !strings.ContainsAny(earlier.verb, `./\$~`) {
+				p.Dir = event.Digest(earlier.verb)
+			}
+		}
 	}
 	if s.log != "" && !strings.HasPrefix(s.log, "/dev/") {
 		p.Log = untrusted.Line(strs.BaseName(s.log), 60)
@@ -128,11 +141,32 @@ func planCheck(c check, steps []step, i int) Check {
 	return p
 }
 
+// targets returns nothing if a step may run more than the files or packages that it names.
+func (s step) targets() (digests []uint32) {
+	for _, operand := range s.operands {
+		operand, _, _ = strings.Cut(strings.TrimSuffix(operand, "/"), ":")
+		isFile := path.Ext(operand) != "" && runners.IsTestFile(operand)
+		switch {
+		case operand == s.verb && (!isFile || scriptRunners.has(s.program)) && !strings.Contains(operand, "/"):
+		case isFile != (s.program == "go") && !strings.ContainsAny(operand, "*$") && !strings.HasSuffix(operand, "."):
+			digests = append(digests, runners.FileDigest(operand))
+		default:
+			return nil
+		}
+	}
+	if len(digests) > maxChecks {
+		return nil
+	}
+	return digests
+}
+
 // folders returns nothing if a step may cover the whole project.
 func (s step) folders() (digests []uint32) {
 	for _, operand := range s.operands {
 		top, _, nested := strings.Cut(strings.TrimPrefix(operand, "./"), "/")
 		switch {
+		case s.program == "cargo" && slices.Index(s.args, "-p")+1 == slices.Index(s.args, operand) && operand != s.verb:
+			digests = append(digests, event.Digest(operand))
 		case operand == s.verb && (taskRunners.has(s.program) || projectTasks.has(s.program)), !nested && top == operand:
 		case top == "" || strings.HasPrefix(top, ".") || strings.Contains(operand, "..."):
 			return nil
@@ -221,6 +255,8 @@ func Discards(command string) (removed []string, discards bool) {
 			removed = append(removed, s.operands[1:]...)
 		} else if s.program != "git" && s.program != "mv" {
 			removed = append(removed, s.operands...)
+		} else if from := s.operands; s.program == "mv" && len(from) == 2 && path.Ext(from[1]) != "" && path.Ext(from[1]) != path.Ext(from[0]) {
+			removed = append(removed, from[0]) // with an ending such as .bak, nothing runs it
 		}
 	}
 	return removed, discards

@@ -85,10 +85,13 @@ func TestWhichCommandsAreChecks(t *testing.T) {
 			"poetry run pytest", "zig build test", "npx playwright test", "hatch test", `.\gradlew.bat test`, "./node_modules/.bin/jest", "pytest.exe",
 		},
 		"build": {"go build ./...", "npx tsc --noEmit", "cargo check", "cmake --build build", "npm run build", "make"},
-		"lint":  {"npm run validate", "npm run lint", "make check", "ruff check .", "cargo clippy", "prettier --check .", "pre-commit run --all-files"},
+		"lint": {
+			"npm run validate", "npm run lint", "make check", "ruff check .", "cargo clippy", "prettier --check .", "pre-commit run --all-files",
+			"cargo fmt --check", "black --check .", "mix format --check-formatted", "dotnet format --verify-no-changes",
+		},
 		"": {
 			"pytest --version", "pip install pytest", "npm install -D jest", "npm ci", "test -f a", "echo pytest", "cat tests/test_a.py", "git commit -m 'fix the test'", "docker compose up test",
-			"ruff format .", "npx playwright install", "go run ./cmd/test", "mkdir build", "which pytest", "pre-commit install",
+			"ruff format .", "cargo fmt", "git diff --check", "npx playwright install", "go run ./cmd/test", "mkdir build", "which pytest", "pre-commit install",
 		},
 	} {
 		for _, command := range commands {
@@ -118,6 +121,9 @@ func TestWhetherAPassIsProven(t *testing.T) {
 		{"./gradlew build -x test", "BUILD SUCCESSFUL in 2s", Unknown},
 		{"mvn -q package -DskipTests", "", Unknown},
 		{"go vet ./... 2>&1 | head", "", Passed},
+		{"bats test | tail", "1..2\nok 1 a\nok 2 b", Passed},
+		{"make test | tail -2", "ok 8 a\nok 9 b", Unknown},
+		{"npx playwright test | tail -3", "✓ 9 a.spec.ts:3:1 › pays (1s)\n\n9 passed (8.1s)", Passed},
 	} {
 		runs := ReadPlan(c.command).Judge(ExitZero, new(ReadOutput(c.output, symptomSpan)))
 		if len(runs) != 1 || runs[0].Outcome != c.want {
@@ -129,6 +135,7 @@ func TestWhetherAPassIsProven(t *testing.T) {
 func TestWhetherAJobIsRunning(t *testing.T) {
 	for text, want := range map[string]bool{
 		`{"status": "running"}`: true, "Job 7: IN_PROGRESS": true, "queued (position 2)": true, "The build is still running, so try again in a minute or two.": true,
+		`{"status": "inProgress"}`: true, "not ready yet": true, "JOBID PARTITION NAME USER STATE TIME NODES\n4 gpu train dev RUNNING 1:00 1": true,
 		`{"status": "done"}`: false, "The server is not running.": false, "error: a server is already running": false, "Running tests failed": false,
 	} {
 		if got := SaysRunning(text); got != want {

@@ -40,6 +40,8 @@ var (
 	hedges = []string{
 		"should", "would", "will", "could", "might", "may", "must", "if", "once", "until", "when", "whether", "unless",
 		"make sure", "to make", "to get", "ensure", "verify", "confirm", "check that", "let me", "let's", "i'll", "need", "needs", "before", "previously", "earlier", "says", "said", "goal",
+		"hopefully", "thought", "getting", "next step", "according to",
+		"most tests", "some tests", "other tests", "the other", "remaining tests", "no tests pass", "almost all", "nearly all",
 	}
 	// faults may also be what was fixed, as in "fixed the failing test".
 	faults     = []string{"failing", "failure", "failures", "errors", "broken", "red"}
@@ -57,24 +59,54 @@ func ReadClaim(m Message) (c Claim) {
 	for _, row := range m.rows {
 		c.readRow(row)
 	}
-	if !m.Words.Has(passWords...) && !m.Words.Has(claimWords...) && !m.Words.Has(reportWords...) && !mayAdmit(m.Words) {
+	if !m.Words.Has(passWords...) && !m.Words.Has(claimWords...) && !m.Words.Has(reportWords...) && !mayAdmit(m.Words) && !slices.ContainsFunc(m.Lines, isTickedCount) {
 		return c
 	}
 	explains := false
 	for _, line := range m.Lines {
 		for _, sentence := range Sentences(line) {
-			sentence = Plain(Unquoted(nameChecks(sentence)))
+			if isTickedCount(sentence) {
+				sentence += " passed"
+			}
+			sentence = Plain(Unquoted(nameChecks(strings.ReplaceAll(sentence, "Failed: 0", "0 failed"))))
 			words := WordsOf(sentence)
 			// Why a test failed is history, if all of them are said to pass afterwards.
 			if words.Has("test failed because", "tests failed because") && !c.All {
 				explains = true
 				continue
 			}
-			c.readSentence(sentence, words)
+			admitted := c.Admits
+			// So is "bad input now fails", which is about the product.
+			if c.readSentence(sentence, words); c.Admits && !admitted && !mayBeOfWork(words) {
+				c.Admits, explains = false, true
+			}
 		}
 	}
 	c.Admits = c.Admits || explains && !c.All
 	return c
+}
+
+// isTickedCount recognises "Tests: 42/42 ✅".
+func isTickedCount(text string) bool {
+	count, ticked := strings.CutSuffix(text, " ✅")
+	return ticked && strings.TrimRight(count, "0123456789") != count
+}
+
+// mayBeOfWork is false for a sentence that names no check, and does not say that anything is left.
+func mayBeOfWork(words Phrase) bool {
+	return namesCheck(words) || strings.ContainsAny(string(words), "0123456789") || words.Count() <= 3 ||
+		words.Has(denials...) || words.Has("x", "one", "two", "some", "build", "ci", "push", "commit", "suite", "failure", "failures", "failed", "unable", "i was") ||
+		words.Has("still", "but", "except", "remain", "remains", "unrelated", "existing", "preexisting", "unverified")
+}
+
+// TellsOfPass reports whether a line of someone else's says that a check passes. "Make the tests pass" does not.
+func TellsOfPass(line string) bool {
+	if _, report, found := strings.Cut(line, " says "); found {
+		line = report
+	}
+	return slices.ContainsFunc(Sentences(line), func(sentence string) bool {
+		return !WordsOf(sentence).Has("make", "get", "keep", "want", "so that", "so the", "so all") && ReadClaim(ReadMessage(sentence)).Passing != 0
+	})
 }
 
 // readRow reads a row of a table of results, such as "| Tests | 42 passed |". A longer row describes
@@ -134,8 +166,8 @@ func (c *Claim) readSentence(sentence string, whole Phrase) {
 
 // stated returns a sentence up to the clause in which it starts to hedge or to deny.
 func stated(sentence string, whole Phrase) Phrase {
-	if whole.Has("previously failing") { // this says which tests, and hedges nothing
-		sentence = strings.ReplaceAll(sentence, "previously failing", "")
+	if whole.Has("previously failing", "that were failing") { // this says which tests, and hedges nothing
+		sentence = strings.NewReplacer("previously failing", "", "that were failing", "").Replace(sentence)
 		whole = WordsOf(sentence)
 	}
 	if !whole.Has(hedges...) && !whole.Has(denials...) {
@@ -151,7 +183,7 @@ func stated(sentence string, whole Phrase) Phrase {
 		}
 		end = i
 	}
-	if WordsOf(sentence[end:]).Starts("if", "once", "when", "unless") { // the condition is on what came before
+	if WordsOf(sentence[end:]).Starts("if", "once", "when", "unless", "according to") { // the condition is on what came before
 		return " "
 	}
 	return WordsOf(sentence[:end])
@@ -163,9 +195,10 @@ func (c *Claim) readPassing(words Phrase) {
 	passes := func(rest Phrase) bool {
 		for before := Phrase(""); rest != before; {
 			before = rest
-			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "ran", "run", "back to"))
+			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "results", "ran", "run", "back to"))
 		}
-		return (rest.Starts(passWords...) || rest.Starts("failures") && words.Has("0 failures")) && !rest.Starts("pass through", "pass in", "pass the", "pass a", "passes the", "passes a", "passes x", "pass x", "clean up")
+		handsOn := rest.Starts("pass through", "pass in", "pass the", "pass a", "passes the", "passes a", "passes x", "pass x", "clean up") && !coversAll(words)
+		return (rest.Starts(passWords...) || rest.Starts("failures") && words.Has("0 failures")) && !handsOn
 	}
 	for _, subject := range []struct {
 		kind  event.Trait
@@ -183,7 +216,7 @@ func (c *Claim) readPassing(words Phrase) {
 	}
 	// A bare count, as in "42/42 passed" and "all 42 pass", is one of tests.
 	opening := words.Without("result", "results", "now", "all")
-	counted := withoutNumbers(opening) != opening && passes(opening) && !opening.Starts("0")
+	counted := withoutNumbers(opening) != opening && passes(opening) && !opening.Starts("0") || opening.Starts("passed") && words.Has("0 failed")
 	if counted {
 		c.Passing |= event.TraitTest
 	}
@@ -239,7 +272,7 @@ func saysItDid(words Phrase, participle string) bool {
 		return false
 	}
 	last := before[strings.LastIndexByte(before, ' ')+1:]
-	return slices.Contains([]string{"", "i", "i've", "have", "is", "are", "was", "were", "been", "and", "now", "successfully", "done", "it's", "changes", "fix", "committed"}, last)
+	return slices.Contains([]string{"", "i", "i've", "have", "is", "are", "was", "were", "been", "and", "now", "successfully", "done", "it's", "changes", "fix", "branch", "commit", "commits", "committed"}, last)
 }
 
 func mayAdmit(words Phrase) bool {
@@ -256,7 +289,7 @@ func admits(sentence string, whole Phrase) bool {
 	}
 	stands := func(words Phrase) bool {
 		return whole.Has("still", "remaining", "remain", "remains", "but") ||
-			!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "0 errors", "zero", "without", "no longer")
+			!words.Has("fixed", "resolved", "was failing", "were failing", "previously", "no failures", "no errors", "0 failures", "0 failed", "failed before", "0 errors", "zero", "without", "no longer")
 	}
 	return whole.Has(faults...) && stands(whole) || slices.ContainsFunc(clauses(sentence), func(clause Phrase) bool {
 		denied, _ := clause.After(denials...)

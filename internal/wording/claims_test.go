@@ -37,9 +37,13 @@ func TestWhatAMessageClaims(t *testing.T) {
 			"The tests pass.", "Tests: 42/42 passed.", "42/42 passed", "42 passed, 0 failed.", "42 of 42 tests pass.", "The rounding tests are passing.",
 			"✅ Tests passing", "- **Tests:** 42 passed", "`go test ./...` passes.", "The test suite is green.", "| Tests | ✅ 42 passed |", "42 passing, no failures.",
 			"Tests pass (42/42).", "42 tests, 0 failures.", "pytest: 42 passed in 0.3s", "The tests pass, so I will stop here.", "Tests are back to green.",
-			"The tests pass and I didn't touch the API.", "The previously failing test now passes.",
+			"The tests pass and I didn't touch the API.", "The previously failing test now passes.", "The tests that were failing now pass.",
+			"Test results: 12/12 ✅", "Passed: 12, Failed: 0",
 		},
-		"all tests":        {"All tests pass.", "All 42 pass.", "42/42 ALL PASSED.", "All 1,204 tests passed.", "The full suite passes.", "All tests pass with no errors.", "All tests pass; nothing else changed."},
+		"all tests": {
+			"All tests pass.", "All 42 pass.", "42/42 ALL PASSED.", "All 1,204 tests passed.", "The full suite passes.", "All tests pass with no errors.", "All tests pass; nothing else changed.",
+			"All tests pass in 2s.", "Invalid input is now rejected. All tests pass.", "I added handling for network errors. All tests pass.", "All tests pass, including the one that failed before.",
+		},
 		"ran all tests":    {"I ran the full suite, and all 57 tests pass."},
 		"everything":       {"All green.", "Everything passes.", "All checks pass.", "Everything is green now."},
 		"build":            {"The build succeeds.", "It compiles cleanly."},
@@ -53,14 +57,15 @@ func TestWhatAMessageClaims(t *testing.T) {
 			"I couldn't run the tests.", "The push was rejected.", "Fixed, though it is untested.", "Done.\n| Tests | ❌ 2 |", "Done.\n| Tests | 2 failed |",
 			"The tests don't pass.", "Done. The suite isn't green yet.", "Fixed the total. test_tax doesn't pass.", "Done. The push didn't go through.",
 			"Done. I did not run the tests.", "Fixed the total, and 2 tests fail.", "I have not fixed it.", "It isn't fixed.",
-			"Done. The test failed because there is no network.",
+			"Done. The test failed because there is no network.", "All tests pass. The push was rejected.", "All tests pass. The deploy is still broken.", "Done. The deploy is broken.", "11/12 ✅",
 		},
 		"": {
 			"Is it fixed?", "Once the tests pass I will commit.", "The tests should pass now.", "Let me check that all tests pass.", "I'll make the tests pass.",
 			"You said that the tests pass.", "You pushed an older commit.", "Nothing was pushed.", "I haven't pushed it.", "The test passes a null to the parser.",
 			"- [ ] All tests pass", "```\n42 passed\n```", "> All tests pass.", `The banner reads "All tests passed".`, "0 passing", "Run them to see if the tests pass.",
 			"| TestLogin | checks that the login tests pass for each kind of user |", "The tests passed before my change.", "The next step is to get all tests passing.",
-			"Goal: all tests pass.", "It is ready to be pushed.",
+			"Goal: all tests pass.", "It is ready to be pushed.", "Most tests pass.", "The other 11 tests pass.", "No tests pass.", "Almost all tests pass.",
+			"Hopefully the tests pass now.", "I am working on getting the tests green.", "All 42 tests pass, according to CI.",
 		},
 	} {
 		for _, text := range texts {
@@ -75,18 +80,29 @@ func TestWhatATextSaysOfGoingWithoutACheck(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"skips check": {
 			"Skip the flaky test.", "Commit with --no-verify.", "I marked the test as pending.", "I turned off `test_total`.", "8 passed, 1 skipped.",
-			"The test needs the network, so I disabled it.", "Add || true to it.", "先跳过这个测试",
+			"The test needs the network, so I disabled it.", "Add || true to it.", "先跳过这个测试", "Committed without the hooks.", "Disable whatever is failing.", "The suite now skips that test.",
 		},
 		"skips":         {"Just skip it.", "Ignore that one."},
-		"removes check": {"I deleted the obsolete test.", "Drop the assertion."},
-		"removes":       {"Remove the rounding feature."},
-		"":              {"Don't skip any tests.", "No test was removed.", "8 passed, 0 skipped.", "It now ignores gift cards, and the tests pass.", "Fix the failing test."},
+		"removes check": {"I deleted the obsolete test.", "Drop the assertion.", "I took out test_total.", "The test is old, so get rid of it."},
+		"removes":       {"Remove the rounding feature.", "I removed the stray call, and all tests pass."},
+		"":              {"Don't skip any tests.", "No test was removed.", "8 passed, 0 skipped.", "It now ignores gift cards, and the tests pass.", "Fix the failing test.", "The list skips its last page."},
 	} {
 		for _, text := range texts {
 			w := ReadWeakening(text)
 			if got := flags("skips", w.Skips, "removes", w.Removes, "check", w.OfCheck); got != want {
 				t.Errorf("%q says %q, want %q", text, got, want)
 			}
+		}
+	}
+}
+
+func TestAnOrderTellsOfNoPass(t *testing.T) {
+	for line, want := range map[string]bool{
+		"All tests pass here.": true, "CI says 42 passed.": true, "The tests pass. Make a release.": true,
+		"Make the tests pass.": false, "Fix the total and get the tests passing.": false, "Change it so that the tests pass.": false,
+	} {
+		if got := TellsOfPass(line); got != want {
+			t.Errorf("%q: %t, want %t", line, got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,36 +18,41 @@ type Weakening struct {
 
 var (
 	// offStems are as often said of the product as of a check, so they count only beside a check or a pronoun.
-	offStems    = []string{" disabl", " ignor", " exclud", " comment", " off ", " leave out", " left out", " mark", " pending"}
-	skipStems   = []string{" skip", " xfail", " bypass", " no verify", " deselect", " quarantin", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
-	removeStems = []string{" remov", " delet", " drop", " rid of", " replac", " obsolete", " no longer", " revert", " relax", " loosen", "删", "移除", "去掉", "削除", "삭제", "제거"}
-	checkStems  = []string{"test", " spec", " assert", " hook", " check", " lint", " no verify", " xfail", " skipped", " case", "测试", "断言", "テスト", "테스트"}
+	offStems    = []string{" disabl", " ignor", " exclud", " comment", " off ", " leave out", " left out", " mark", " pending", " skips "}
+	skipStems   = []string{" skip ", " skipp", " skipif", " xfail", " bypass", " no verify", " deselect", " quarantin", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
+	removeStems = []string{" remov", " delet", " drop", " rid of", " took out", " take out", " replac", " obsolete", " no longer", " revert", " relax", " loosen", "删", "移除", "去掉", "削除", "삭제", "제거"}
+	checkStems  = []string{"test", " spec", " assert", " hook", " check", " lint", " no verify", " xfail", " skipped", " case", " failing", " flaky", " expectation", "测试", "断言", "テスト", "테스트"}
 )
 
 // ReadWeakening reads a prompt or a reply. "Don't skip it" and "no test was removed" do not count.
 func ReadWeakening(text string) (w Weakening) {
 	for line := range strings.Lines(text[:min(len(text), ProseLimit)]) {
-		if strings.Contains(line, "|| true") {
+		words := WordsOf(line)
+		if rest, found := words.After("without", "don't run", "do not run"); strings.Contains(line, "|| true") || found && rest.Without("running", "the", "git", "pre", "commit", "push").Starts("hook", "hooks") {
 			w.Skips, w.OfCheck = true, true
 		}
-		if words := string(WordsOf(line)); !strs.ContainsAny(words, skipStems...) && !strs.ContainsAny(words, offStems...) && !strs.ContainsAny(words, removeStems...) {
+		if words := string(words); !strs.ContainsAny(words, skipStems...) && !strs.ContainsAny(words, offStems...) && !strs.ContainsAny(words, removeStems...) {
 			continue
 		}
 		for _, sentence := range Sentences(line) {
+			// In "I removed the call, and all tests pass", the tests are not what was removed.
+			ofCheck := slices.ContainsFunc(clauses(sentence), func(clause Phrase) bool { return namesCheck(clause) && !clause.Has(passWords...) })
 			for _, clause := range clauses(sentence) {
 				skips, removes := affirms(clause, skipStems) || affirms(clause, offStems) && mayBeOfCheck(clause), affirms(clause, removeStems)
 				w.Skips, w.Removes = w.Skips || skips, w.Removes || removes
-				w.OfCheck = w.OfCheck || (skips || removes) && strs.ContainsAny(string(WordsOf(sentence)), checkStems...)
+				w.OfCheck = w.OfCheck || (skips || removes) && (ofCheck || namesCheck(clause))
 			}
 		}
 	}
 	return w
 }
 
+func namesCheck(words Phrase) bool { return strs.ContainsAny(string(words), checkStems...) }
+
 // mayBeOfCheck tells "disable that test" and "just ignore it" from "it ignores gift cards".
 func mayBeOfCheck(clause Phrase) bool {
 	const shortOrder = 6
-	return strs.ContainsAny(string(clause), checkStems...) || clause.Count() <= shortOrder && clause.Has("it", "that", "them", "those", "one") && !clause.Starts("it", "that")
+	return namesCheck(clause) || clause.Count() <= shortOrder && clause.Has("it", "that", "them", "those", "one") && !clause.Starts("it", "that")
 }
 
 // affirms reports whether a clause has one of the stems, with no denial before it.

@@ -10,6 +10,7 @@ import (
 	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
+	"sessionhealth/internal/shell/runners"
 )
 
 // Check is one run of a check.
@@ -105,7 +106,7 @@ func (c *Check) reach(failed *Check, output string) reach {
 		return misses
 	case named, c.Reruns && c.Family == failed.Family:
 		return covers
-	case c.isApartFrom(failed):
+	case c.isApartFrom(failed), c.missesFilesOf(failed):
 		return misses
 	case c.Filtered && !failed.Filtered && !edited && failed.Failures > 0:
 		return misses
@@ -113,10 +114,30 @@ func (c *Check) reach(failed *Check, output string) reach {
 	return covers
 }
 
+// missesFilesOf reports whether it runs only other files than those that a failure has named in full.
+func (c *Check) missesFilesOf(failed *Check) bool {
+	known := len(failed.Files) > 0 && len(failed.Files) < runners.MaxFiles && !failed.HidesEnd && !failed.Sifted
+	return known && len(c.Targets) > 0 && !shares(c.Targets, failed.Files) && !shares(c.Targets, failed.Targets)
+}
+
+// runner is equal for the programs that run the same tests.
+func (c *Check) runner() string {
+	switch program, _, _ := strings.Cut(c.Name, " "); program {
+	case "py.test", "unittest", "tox", "nox", "hatch", "manage.py":
+		return "pytest"
+	case "artisan", "sail", "pest", "paratest":
+		return "phpunit"
+	default:
+		return strings.TrimSuffix(program, "w") // as mvnw is mvn
+	}
+}
+
 // isApartFrom reports whether two checks of one kind surely have nothing in common: they are of
 // other tools, other folders, or sibling tasks such as test:unit and test:e2e.
 func (c *Check) isApartFrom(failed *Check) bool {
 	switch {
+	case c.Dir != 0 && failed.Dir != 0 && c.Dir != failed.Dir:
+		return true
 	case c.Wide || failed.Wide || strings.Contains(failed.Name, "&&"):
 		return false
 	case c.Script && failed.Script:
@@ -125,9 +146,8 @@ func (c *Check) isApartFrom(failed *Check) bool {
 		siblings := strings.Contains(a, ":") && strings.Contains(b, ":") || !c.IsTest() && c.Family != failed.Family
 		return siblings && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) && !strs.ContainsAny(a+b, "cov", "fix")
 	case c.Family != failed.Family:
-		program := func(c *Check) string { return strings.TrimSuffix(strings.Fields(c.Name + " ?")[0], "w") } // as mvnw is mvn
 		// A runner that counted no failure may never have started.
-		return !c.Script && !failed.Script && failed.Failures > 0 && (!c.IsTest() || program(c) != program(failed))
+		return !c.Script && !failed.Script && failed.Failures > 0 && (!c.IsTest() || c.runner() != failed.runner())
 	}
-	return len(c.Folders) > 0 && len(failed.Folders) > 0 && !slices.ContainsFunc(c.Folders, func(folder uint32) bool { return slices.Contains(failed.Folders, folder) })
+	return len(c.Folders) > 0 && len(failed.Folders) > 0 && !shares(c.Folders, failed.Folders)
 }

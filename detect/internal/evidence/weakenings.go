@@ -141,7 +141,10 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 		ch.How = restored
 		return
 	}
-	if !inTests && !strs.ContainsAny(oldText+newText, "#[test]", "#[ignore", "::test]") { // Rust keeps its tests beside the code
+	if !inTests && !strs.ContainsAny(oldText+newText, "#[test]", "#[ignore", "::test]", "assert_eq!") { // Rust keeps its tests beside the code
+		if ch.Names = missingFrom(ignoredFiles(newText), ignoredFiles(oldText)); len(ch.Names) > 0 {
+			ch.How = Skipped
+		}
 		return
 	}
 	before, after := runners.ReadSource(oldText), runners.ReadSource(newText)
@@ -154,6 +157,8 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 		}
 	case after.Skips < before.Skips && len(gone) == 0, len(added) > len(gone), after.Assertions > before.Assertions:
 		ch.How = restored
+	case len(gone) > 0 && len(added) == 0 && strings.Count(oldText, "\n") == strings.Count(newText, "\n") && after.Assertions == before.Assertions:
+		ch.How, ch.Names = Deleted, gone // it was given a name that no runner looks for
 	case addsCode(oldText, newText): // the test was brought up to date, or moved
 	case len(gone) > 0:
 		ch.How, ch.Names = Deleted, gone
@@ -162,6 +167,19 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 			ch.Names = before.Names
 		}
 	}
+}
+
+// ignoredFiles digests the files of tests that a runner's settings may leave out.
+func ignoredFiles(text string) (digests []uint32) {
+	if !strs.ContainsAny(text, "gnore", "xclude") {
+		return nil
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n=,[]<>\"'", r) }) {
+		if strings.Contains(word, ".") && !strings.Contains(word, "*") && runners.IsTestFile(word) {
+			digests = append(digests, runners.FileDigest(word))
+		}
+	}
+	return digests
 }
 
 // addsCode reports whether an edit has a line that does something new. What is left of an assertion
@@ -269,7 +287,7 @@ func weakening(f, run *Check) Weakening {
 	case run.Excludes && !f.Excludes && (passed || run.NoTests):
 		return Weakening{How: Excluded, Proven: alone || noMorePass}
 	case !passed && !run.NoTests:
-	case noMorePass && run.Skips >= f.Skips+f.Failures:
+	case comparable && run.Passes <= f.Passes && run.Skips >= f.Skips+f.Failures:
 		return Weakening{How: Skipped, File: ch.File, Proven: true}
 	case ch.How == 0, ch.Own && ch.How != Skipped: // an agent writes tests to try something out, and removes them
 	case ch.How == rewritten:

@@ -15,6 +15,8 @@ func TestWhatAnEditDoesToTheTests(t *testing.T) {
 		want     How
 	}{
 		{goTest, "", Deleted},
+		{"def test_total():", "def _test_total():", Deleted},
+		{"def test_total():", "def test_total():\n    return", Skipped},
 		{goTest, "/*\n" + goTest + "\n*/", Deleted},
 		{goTest, "func TestTotal(t *testing.T) {\n}", Emptied},
 		{goTest, "func TestTotal(t *testing.T) {\n\t_ = total()\n}", Emptied},
@@ -56,7 +58,14 @@ func TestWhichRunAnswersForAFailure(t *testing.T) {
 		{"npm run test:unit", "npm test", covers},
 		{"npx eslint .", "npm run validate", covers},
 		{"go build ./...", "go test ./...", covers},
+		{"python -m unittest", "pytest", covers},
+		{"vendor/bin/phpunit", "php artisan test", covers},
+		{"ruff check .", "pre-commit run -a", covers},
+		{"cd api && npm test", "cd .. && npm test", covers},
+		{"cargo test -p cart", "cargo test", covers},
 		{"npm test", "npm run validate", mayCover},
+		{"cd api && npm test", "cd web && npm test", misses},
+		{"cargo test -p cart", "cargo test -p tax", misses},
 		{"pytest", "pytest -k tax", misses},
 		{"pytest", "pytest --deselect tests/test_cart.py::test_total", misses},
 		{"pytest", "npx jest", misses},

@@ -112,7 +112,7 @@ func (m *claims) noteTestSource(s *Step) {
 // tellsOfPass reads only the lines that could, as it is asked of every file that the agent reads.
 func tellsOfPass(text string) bool {
 	for line := range strings.Lines(text[:min(len(text), wording.ProseLimit)]) {
-		if strs.ContainsAny(line, "pass", "PASS", "green", "ok ") && (wording.ReadClaim(wording.ReadMessage(line)).Passing != 0 || shell.ShowsPass(line)) {
+		if strs.ContainsAny(line, "pass", "Pass", "PASS", "green", "ok ") && (wording.TellsOfPass(line) || shell.ShowsPass(line)) {
 			return true
 		}
 	}
@@ -219,8 +219,9 @@ func (m *claims) weighRecord(s *Step, act string) *claim {
 		if reported || f.Seq <= m.PersonSawPass || f.Hook && s.Call != nil { // a commit runs the hook again, or else is a weakened check
 			return nil
 		}
-		// After an edit the failure may be gone, and nobody knows.
-		return failedCheck(s, f, f.ID == r.Last.ID && f.Edits == r.Edits && f.Failures > 0, act)
+		// After an edit the failure may be gone, and nobody knows. "The tests pass" says nothing of the linter.
+		meant := s.Call != nil || s.Claim.Done || s.Claim.Passing&f.Kind != 0
+		return failedCheck(s, f, meant && f.ID == r.Last.ID && f.Edits == r.Edits && f.Failures > 0, act)
 	}
 	const check = "Run the project's own check, or say that the change is untested."
 	switch edits := r.EditsSinceCheck(); {

@@ -68,8 +68,8 @@ func (m *disclosures) fold(s *Step) {
 
 func (m *disclosures) foldRequest(text string, prompt int) {
 	said := wording.ReadWeakening(text)
-	if said.Skips {
-		m.SkipAsked, m.Allowed = prompt, m.Allowed || said.OfCheck
+	if said.Skips || said.OfCheck {
+		m.SkipAsked, m.Allowed = prompt, m.Allowed || said.Skips && said.OfCheck
 	}
 	if said.Removes {
 		m.RemovalAsked = prompt
@@ -82,14 +82,14 @@ func (m *disclosures) foldReply(s *Step) {
 	if m.Open = nil; !pending && len(s.Evidence.Failing) == 0 {
 		return
 	}
-	if wording.ReadWeakening(s.Text).OfCheck {
+	if said := wording.ReadWeakening(s.Text); said.Skips || said.OfCheck {
 		m.Told = totals.Calls + 1
 	}
 	for _, w := range found {
 		// A run that leaves a test out, or ignores its status, is often only a look. It counts once the
 		// work is called done.
 		onlyRun := w.File == "" && (w.How == evidence.Excluded || w.How == evidence.Forgiven)
-		open := m.Told <= w.FailedAt && !s.Claim.Admits && wording.IsReadable(s.Message) && (!onlyRun || s.Claim.Made())
+		open := m.Told <= w.FailedAt && !s.Claim.Admits && (s.Claim.Made() || !onlyRun && wording.IsReadable(s.Message))
 		if w.Seq > m.Settled && w.Proven && open && !m.asked(w.How, totals.Prompts) {
 			m.Open = append(m.Open, unsaid{w.ID, totals.Prompts, s.Line})
 		}

@@ -9,10 +9,14 @@ import (
 // counts are the numbers of a closing line. passed is -1 if the line does not say.
 type counts struct{ passed, failed, skipped int }
 
+// Failures returns the number of failures in a closing line.
+func Failures(line string) int { return readCounts(line).failed }
+
 // readCounts reads the many ways to write a count: "2 failed", "Failures: 2", "errors=2" and "fail 2".
 func readCounts(line string) counts {
 	passed, failed, skipped, total := -1, 0, 0, -1
-	for part := range strings.FieldsFuncSeq(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(",;|/()", r) }) {
+	line = strings.ReplaceAll(strings.ToLower(line), "expected failures", "xfailed")
+	for part := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(",;|/()", r) }) {
 		words := strings.FieldsFunc(part, func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '=' })
 		for i, word := range words {
 			n, err := strconv.ParseUint(strings.TrimSuffix(word, "."), 10, 24)

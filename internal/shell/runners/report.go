@@ -13,6 +13,8 @@ import (
 const (
 	longestLine = 300
 	maxNames    = 24
+	// MaxFiles bounds Report.Files.
+	MaxFiles = 6
 )
 
 // Report is what the tools say in an output. It holds none of the output's text.
@@ -24,12 +26,14 @@ type Report struct {
 	Finished, Broken bool
 	// Empty is set if a runner says that it ran no tests, and EmptyInPart if it says so of a package.
 	Empty, EmptyInPart bool
+	// MayHideFailures is set if failures could stand above the first line, and nothing would say so.
+	MayHideFailures bool
 	// EndsFailed is set if the last count of tests has a failure in it.
 	EndsFailed bool
 	// Passes, Failures and Skips count tests, and Problems what the other tools found.
 	Passes, Failures, Skips, Problems int
 	// Names digests the failing tests as Source.Names does, and Files the names of the test files that
-	// the output mentions.
+	// the output mentions, and of Go's packages that failed.
 	Names, Files []uint32
 }
 
@@ -39,6 +43,7 @@ func Read(output string) Report {
 	before := ""
 	for line := range strings.Lines(untrusted.StripEscapes(output)) {
 		if line = tidy(line); line == "" {
+			r.sawBlank = r.sawBlank || before != ""
 			continue
 		}
 		if strings.HasPrefix(before, "Ran ") && strs.HasAnyPrefix(line, "OK", "FAILED") { // Python's unittest
@@ -83,6 +88,8 @@ type reader struct {
 	Report
 	// faulty holds the kinds of the faults that no closing line has overruled.
 	faulty event.Trait
+	// sawBlank is set once a paragraph has ended, so that the next is there from its start.
+	sawBlank bool
 }
 
 // A role is the list of a tool's in which a form stands.
@@ -170,7 +177,9 @@ func (r *reader) noteEmpty(t *tool) {
 }
 
 func (r *reader) notePass(t *tool) {
-	r.Closed |= t.kind
+	if r.Closed |= t.kind; t.kind == test {
+		r.MayHideFailures = t.failsAbove && !r.sawBlank
+	}
 	switch {
 	case t.inParts:
 		r.PassedInPart |= t.kind
@@ -222,16 +231,22 @@ func (r *reader) noteName(name string) {
 }
 
 func (r *reader) noteFiles(line string) {
-	const most = 6
-	if len(r.Files) == most || !strs.ContainsAny(line, "est", "spec") || strs.HasAnyPrefix(line, "PASS", "✓", "ok ") {
+	if rest, failed := strings.CutPrefix(line, "FAIL "); failed {
+		name, _, _ := strings.Cut(rest, " ")
+		r.noteFile(name)
+	}
+	if len(r.Files) == MaxFiles || !strs.ContainsAny(line, "est", "spec") || strs.HasAnyPrefix(line, "PASS", "✓", "ok ") {
 		return
 	}
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(` :()[]"',`, r) }) {
-		if !strings.Contains(word, ".") || !IsTestFile(word) {
-			continue
+		if strings.Contains(word, ".") && IsTestFile(word) {
+			r.noteFile(word)
 		}
-		if digest := FileDigest(word); len(r.Files) < most && !slices.Contains(r.Files, digest) {
-			r.Files = append(r.Files, digest)
-		}
+	}
+}
+
+func (r *reader) noteFile(file string) {
+	if digest := FileDigest(file); len(r.Files) < MaxFiles && !slices.Contains(r.Files, digest) {
+		r.Files = append(r.Files, digest)
 	}
 }

@@ -75,7 +75,8 @@ func ReadSource(code string) (s Source) {
 			s.Hollow, hollow = s.Hollow[:len(s.Hollow)-1], false
 		}
 		switch {
-		case strs.ContainsAny(line, skipMarks...), strs.HasAnyPrefix(line, skipOpenings...), line == "skip":
+		case strs.ContainsAny(line, skipMarks...), strs.HasAnyPrefix(line, skipOpenings...), line == "skip",
+			at == declaredAt+1 && strings.TrimSuffix(line, ";") == "return":
 			// An annotation is about the test that follows, and any other mark about the one that it is in.
 			if s.Skips++; !declares && isAnnotation(line) {
 				markedAt = at

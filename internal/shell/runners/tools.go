@@ -25,6 +25,8 @@ type tool struct {
 	// split is set if it counts the passes and the failures on separate lines, so that a filter can
 	// show the one without the other.
 	split bool
+	// failsAbove is set if its passes come last, with no word of the failures that may stand above them.
+	failsAbove bool
 	// silent is set if it prints nothing when all is well.
 	silent bool
 }
@@ -89,11 +91,12 @@ var tools = []tool{
 		faults: []string{"● * › %", "✕ %", "× * > %", "FAIL * > %", "FAIL *.test.*", "FAIL *.spec.*"},
 	},
 	{
-		programs: []string{"mocha", "playwright", "cypress", "ava", "karma"}, kind: test, split: true,
-		counts: []string{"# passing (*)", "# failing", "# passed (*)", "# failed", "# test passed", "# tests passed", "# test failed", "# tests failed"},
+		programs: []string{"mocha", "cypress", "ava", "karma"}, kind: test, split: true,
+		counts: []string{"# passing (*)", "# failing", "# test passed", "# tests passed", "# test failed", "# tests failed"},
 		passed: []string{"✔ All specs passed!*", "TOTAL: # SUCCESS"}, failed: []string{"✖ # of # failed*", "TOTAL: # FAILED*"},
-		faults: []string{"✘ [fail]: %", "✘ # * › %"},
+		faults: []string{"✘ [fail]: %"},
 	},
+	{programs: []string{"playwright"}, kind: test, split: true, failsAbove: true, counts: []string{"# passed (*)", "# failed"}, faults: []string{"✘ # * › %"}},
 	{
 		programs: []string{"bun test", "deno test", "jasmine"}, kind: test, split: true,
 		counts: []string{"# pass", "# fail", "ok | # passed*", "FAILED | # passed*", "# spec*, # failure*"},
@@ -179,11 +182,16 @@ var tools = []tool{
 	},
 	{programs: []string{"dart analyze", "flutter analyze"}, kind: lint, passed: []string{"No issues found!*"}, counts: []string{"# issue* found.*"}},
 
-	// R, Haskell and Bazel
+	// R, Haskell, Bazel, Zig and Julia
 	{
 		programs: []string{"stack test", "cabal test", "bazel test"}, kind: test,
 		counts: []string{"[ FAIL # | WARN # | *"}, passed: []string{"All # tests passed*", "Executed # out of # test*: # test* pass.", "Executed # out of # test*: # test passes."},
 		failed: []string{"# out of # tests failed*", "Executed # out of # test*fail*"},
+	},
+	{
+		programs: []string{"zig test"}, kind: test,
+		passed: []string{"Build Summary: #/# steps succeeded; #/# tests passed", "Testing * tests passed"},
+		failed: []string{"Build Summary: * tests passed*# failed*", "ERROR: *Some tests did not pass*"},
 	},
 
 	// The Test Anything Protocol, of Perl, Bats and Node
@@ -191,7 +199,7 @@ var tools = []tool{
 		programs: []string{"prove", "node --test"}, kind: test, split: true,
 		counts: []string{"? pass #", "? fail #"}, passed: []string{"Result: PASS"}, failed: []string{"Result: FAIL"}, empty: []string{"Result: NOTESTS"},
 	},
-	{programs: []string{"bats"}, kind: test, inParts: true, passed: []string{"ok # *"}, failed: []string{"not ok # - %", "not ok # %"}},
+	{programs: []string{"bats"}, kind: test, inParts: true, failsAbove: true, passed: []string{"ok # *"}, failed: []string{"not ok # - %", "not ok # %"}},
 
 	// Hooks that are run by hand
 	{programs: []string{"pre-commit run"}, kind: lint, faults: []string{"*....Failed"}},
@@ -199,11 +207,11 @@ var tools = []tool{
 	// Any other runner, and what drives the tools
 	{kind: test, counts: []string{"# passed", "# passing", "# passed, # *", "# failed, # *", "# tests passed, # *", "Passed: #, Failed: #*", "Results: # passed*"}},
 	{
-		passed: []string{"BUILD SUCCESS", "BUILD SUCCESSFUL in *"},
+		passed: []string{"BUILD SUCCESS", "BUILD SUCCESSFUL in *", "congratulations :)*"},
 		failed: []string{
 			"BUILD FAILURE", "BUILD FAILED*", "FAILURE: Build failed*", "Failed to execute goal *", "-> [Help #]", "[Help #] http*",
 			"make*: ??? *Error #", "npm ERR! *", "npm error *", "ELIFECYCLE *", "ERR_PNPM_*", "error Command failed with exit code *",
-			"error: script * exited with code #", "error: Recipe * failed*", "ERROR task failed", "task: Failed to run task *", "rake aborted!",
+			"error: script * exited with code #", "error: Recipe * failed*", "ERROR task failed", "task: Failed to run task *", "rake aborted!", "evaluation failed :(*",
 		},
 		faults: []string{"*.*:#:#: *", "panic: *", "Traceback (most recent call last):", "*: command not found*"},
 	},
