@@ -62,10 +62,10 @@ func newRoot() *cobra.Command {
 	group("Start here:", installCommand(), insightsCommand(), watchCommand(), checkCommand(), showCommand())
 	group("One session:", secondOpinionCommand(), muteCommand(), costCommand(), reportCommand(), recallCommand(), findingsCommand(), pressureCommand(),
 		auditCommand(), shouldCompactCommand(), checkpointCommand(), regroundCommand())
-	group("Across sessions:", sessionsCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand())
+	group("Across sessions:", sessionsCommand(), statusCommand(), statsCommand(), trendCommand(), replayCommand(), sweepCommand())
 	group("Setting up:", demoCommand(), doctorCommand(), patternsCommand(), notifyCommand(), uninstallCommand())
 	group("Run by the host:", serveCommand(), hookCommand(), statuslineCommand())
-	root.AddCommand(consultCommand(), sweepCommand(), modCommand())
+	root.AddCommand(consultCommand(), modCommand())
 	explainArguments(root.Commands())
 	return root
 }

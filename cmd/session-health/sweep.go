@@ -13,10 +13,9 @@ import (
 
 func sweepCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    "sweep",
-		Short:  "Erase from the search index what was deleted, overwritten or rewound",
-		Hidden: true,
-		Args:   cobra.NoArgs,
+		Use:   "sweep",
+		Short: "Erase deleted and rewound text from the search index",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			index, err := store.IndexPath(monitor.New("", os.Getenv).Settings.Dirs)
 			if err != nil {

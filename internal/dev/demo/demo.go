@@ -58,7 +58,7 @@ func Play(ctx context.Context, out render.Text) (*answer.ReportResult, error) {
 			}
 		}
 	}
-	p.Hang("", "\nTo watch your own sessions, run `session-health install --scope user`.")
+	p.Hang("", "\nTo watch your own sessions, run `session-health install --host all`.")
 	return answer.Report(ctx, monitor.New("", p.getenv), monitor.Query{Session: p.transcript})
 }
 
