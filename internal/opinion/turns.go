@@ -94,11 +94,12 @@ func (ts *Turns) Fold(e *event.Event) {
 	case event.KindCompaction:
 		t.aside("the context was compacted", "")
 	case event.KindInjected:
-		if e.Call != nil {
+		switch {
+		case e.Call != nil:
 			t.aside("the person ran", e.Call.Command)
-		} else if e.Result != nil {
+		case e.Result != nil:
 			t.aside("it printed", e.Text)
-		} else if e.Source == event.SourceSkill && t.acted == 0 {
+		case e.Source == event.SourceSkill && t.acted == 0:
 			t.aside("the command says", e.Text)
 		}
 	case event.KindUsage, event.KindModel:
