@@ -436,3 +436,12 @@ func TestTheDocsCommandForALocalModel(t *testing.T) {
 	j.tell(j.story.Prompt("Fix checkout.go").Bash("true").Say("Here it is."))
 	j.wantAll(j.run("second-opinion"), neverLoaded)
 }
+
+func TestDoctorJudgesOnlyTheCommandThatIsSetNow(t *testing.T) {
+	j := newJudged(t, `, "command": ["no-such-model"]`)
+	j.wantAll(j.doctor(), `"warn"`, "no-such-model", "cannot be run")
+	j.works("Fix checkout.go")
+	j.wantCount(j.doctor(), `"warn"`, 1)
+	j.settle("", "")
+	j.wantCount(j.doctor(), `"warn"`, 0)
+}

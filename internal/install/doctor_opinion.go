@@ -2,8 +2,7 @@ package install
 
 import (
 	"cmp"
-	"maps"
-	"slices"
+	"os/exec"
 	"time"
 
 	"sessionhealth/internal/cost"
@@ -12,6 +11,7 @@ import (
 	"sessionhealth/internal/opinion"
 	"sessionhealth/internal/opinion/ask"
 	"sessionhealth/internal/store"
+	"sessionhealth/internal/untrusted"
 )
 
 // checkOpinion says why the second opinion gives no answers. Each cause is only a warning, as the
@@ -29,10 +29,14 @@ func (d *doctor) checkOpinion(sessions []overview.Summary) {
 	if err := opinion.Capped(o, &tab); err != nil {
 		warn(opinion.Describe(err), "")
 	}
-	for _, route := range slices.Sorted(maps.Keys(tab.Pauses)) {
-		// A failure of a way to the model that is no longer used needs no fix.
-		if p := tab.Pauses[route]; (p.Via == opinion.ViaCommand) == (len(o.Command) > 0) {
-			warn(p.Failure, "the last request failed at "+p.Time.Local().Format(timeLayout)+": ")
+	failures := opinion.Desk{Settings: &d.Settings}.Failures(&tab)
+	for _, p := range failures {
+		warn(p.Failure, "the last request failed at "+p.Time.Local().Format(timeLayout)+": ")
+	}
+	if len(o.Command) > 0 && len(failures) == 0 {
+		if _, err := exec.LookPath(o.Command[0]); err != nil {
+			d.Add(files.StatusWarn, check, `write second_opinion.command as ["program", "argument"], with the program's full path`,
+				"the command's program %q cannot be run", untrusted.Path(o.Command[0], 200))
 		}
 	}
 	if last, found := d.lastOpinion(sessions); found && len(o.Command) == 0 && now.Sub(last.Time) < 24*time.Hour {

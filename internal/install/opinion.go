@@ -59,7 +59,7 @@ func opinionTerms(o config.SecondOpinion, hosts []files.Setup) string {
 			lines = append(lines, caveat)
 		}
 		if setup.About().NeedsCommand {
-			lines = append(lines, setup.About().Title+" keeps its provider and key from hooks, so its sessions get no second opinion until you set second_opinion.command.")
+			lines = append(lines, setup.About().Title+" hides its provider and key from hooks, so its sessions get no second opinion until you set second_opinion.command.")
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -123,7 +123,7 @@ func (d *doctor) checkOpinionWait() {
 	for _, r := range d.registered {
 		if host := about(r.Host); host.NeedsCommand && len(o.Command) == 0 {
 			d.Add(files.StatusWarn, "second opinion", "set second_opinion.command in "+d.ownFile()+" to a program that asks a model",
-				"%s keeps its provider and key from hooks, so its sessions get no second opinion without a command", host.Title)
+				"%s hides its provider and key from hooks, so its sessions get no second opinion without a command", host.Title)
 		}
 		if r.StopSeconds == 0 || r.StopSeconds >= stopSeconds(o) {
 			continue

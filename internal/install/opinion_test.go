@@ -88,7 +88,7 @@ func TestTheStopHookGetsRoomToWaitAndDoctorSaysWhenItHasNone(t *testing.T) {
 			if seconds := m.stopTimeout(h); seconds == 0 || seconds > 5 {
 				t.Errorf("%v: with it off, the timeout is %d", o, seconds)
 			}
-			m.write(ownSettings, `{"second_opinion": {"enabled": true, "wait_seconds": 20.5, "command": ["ask"]}}`)
+			m.write(ownSettings, `{"second_opinion": {"enabled": true, "wait_seconds": 20.5, "command": ["go"]}}`)
 			m.wantIn(m.finding("second opinion"), "too few to wait 20.5")
 			m.want(strings.Contains(m.finding("second opinion"), "/hooks"), h.Name() == "codex")
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -27,7 +28,7 @@ const firstPause, longestPause = 2 * time.Minute, time.Hour
 var (
 	ErrDailyCap  = errors.New("the daily cap is reached")
 	ErrNearLimit = errors.New("90% of a usage limit is used")
-	errNoAsker   = errors.New("the client keeps its provider and key from hooks, so it cannot be asked")
+	errNoAsker   = errors.New("the client hides its provider and key from hooks, so it cannot be asked")
 )
 
 // Desk is where every question to a model goes. It chooses the way to the model, keeps within the
@@ -164,12 +165,25 @@ func (d Desk) Settle(s Subject, reply ask.Reply, failure error) store.Charge {
 	return c
 }
 
-// ViaCommand stands in a pause for the person's own command, where a host's name would.
-const ViaCommand = "command"
+// Failures returns the latest failure of each way to the model that the settings still use.
+func (d Desk) Failures(tab *store.Tab) (list []store.Pause) {
+	o := &d.Settings.SecondOpinion
+	for _, route := range slices.Sorted(maps.Keys(tab.Pauses)) {
+		p := tab.Pauses[route]
+		anyModel := o.Model == "" && len(o.Command) == 0 && p.Via != viaCommand
+		if anyModel || route == d.route(Subject{Host: p.Via}) {
+			list = append(list, p)
+		}
+	}
+	return list
+}
+
+// viaCommand stands in a pause for the person's own command, where a host's name would.
+const viaCommand = "command"
 
 func (d Desk) via(s Subject) string {
 	if len(d.Settings.SecondOpinion.Command) > 0 {
-		return ViaCommand
+		return viaCommand
 	}
 	return s.Host
 }

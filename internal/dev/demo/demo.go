@@ -99,6 +99,9 @@ func (p *player) play(ctx context.Context, step story.Step) error {
 	p.show("person types", gjson.GetBytes(input, "prompt").Str)
 	var out bytes.Buffer
 	hooks.Run(bytes.NewReader(input), &out, p.getenv)
+	if step.Event == "Stop" && out.Len() > 0 {
+		p.show("agent says", gjson.GetBytes(input, "last_assistant_message").Str)
+	}
 	if step.Event == "PreCompact" {
 		p.show("to summariser", out.String())
 		return nil
@@ -109,10 +112,6 @@ func (p *player) play(ctx context.Context, step story.Step) error {
 		return nil
 	}
 	p.show("to the agent", agent)
-	// Both texts of a context alert start with the same line of figures.
-	if figures, _, found := strings.Cut(agent, "\n"); found {
-		person = strings.TrimPrefix(person, figures)
-	}
 	p.show("to the person", person)
 	return nil
 }

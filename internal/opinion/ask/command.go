@@ -37,7 +37,7 @@ func (c Command) Ask(ctx context.Context, q Question) (Reply, error) {
 	}
 	if out.Failed {
 		return Reply{}, problem.New("%w: second_opinion.command said: %s", ErrFailed, out.Complaint()).
-			WithHint("correct the command; it runs in an empty folder, so give its files by their full paths")
+			WithHint("check what it said, and that any server that it needs is running; it starts in an empty folder, so its files need full paths")
 	}
 	reply := Reply{JSON: []byte(out.Stdout)}
 	if usd := gjson.Get(out.Stdout, "usd"); usd.Type == gjson.Number && usd.Num >= 0 && usd.Num < 1e6 {
