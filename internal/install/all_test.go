@@ -75,7 +75,7 @@ func TestAllIsAllThatAnUpgradeNeeds(t *testing.T) {
 func TestAHostThatCannotBeSetUpDoesNotStopTheOthers(t *testing.T) {
 	m := newMachine(t)
 	m.addClients("claude", "copilot")
-	m.write("home/.claude/settings.json", "{")
+	m.write(userSettings, "{")
 	r, err := m.installer().Install(Options{Host: AllHosts, SecondOpinion: new(true)})
 	if err == nil || !strings.Contains(err.Error(), "settings.json:1") || len(r.Outcomes) != 1 {
 		t.Fatalf("%+v, %v", r, err)

@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	userSettings = "home/.claude/settings.json"
-	userServers  = "home/.claude.json"
-	commandFile  = "my app/.claude/commands/session-health.md"
+	userServers = "home/.claude.json"
+	commandFile = "my app/.claude/commands/session-health.md"
 )
 
 var user = Options{Scope: files.ScopeUser}

@@ -15,6 +15,8 @@ import (
 	"sessionhealth/internal/monitor"
 )
 
+const userSettings = "home/.claude/settings.json"
+
 // A machine is a throw-away home with a project and a binary, all under paths with spaces.
 type machine struct {
 	*testing.T
