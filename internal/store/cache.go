@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -22,7 +23,9 @@ const (
 	cacheVersion = 1
 	cacheSuffix  = ".bin"
 	cacheLife    = 30 * 24 * time.Hour
-	checksumSize = 16 + len("\n")
+	checksumSize = 16
+	// anyBuild stands for the build in a cache that outlasts an upgrade.
+	anyBuild = "any"
 )
 
 // A savedFold is a state, with which part of its transcript it is the fold of.
@@ -41,7 +44,7 @@ func (s *Store) cacheFile(key ...string) string {
 	return filepath.Join(s.cacheDir(), fmt.Sprintf("%016x", event.Hash(key...))+cacheSuffix)
 }
 
-func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x\n", xxhash.Sum64(data)) }
+func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x", xxhash.Sum64(data)) }
 
 // readCache decodes a cache file, unless it is missing or damaged, and returns its transcript.
 func readCache[T any](path string, value *T) (transcriptPath string, ok bool) {
@@ -49,17 +52,28 @@ func readCache[T any](path string, value *T) (transcriptPath string, ok bool) {
 	if err != nil || len(data) < checksumSize || !bytes.Equal(data[:checksumSize], checksum(data[checksumSize:])) {
 		return "", false
 	}
-	transcriptPath, body := cutCache(data)
+	_, transcriptPath, body := cutCache(data)
 	return transcriptPath, packed.Unmarshal(body, value) == nil
 }
 
-func cutCache(data []byte) (transcriptPath string, body []byte) {
-	name, body, _ := bytes.Cut(data[min(len(data), checksumSize):], []byte{0})
-	return string(name), body
+func cutCache(data []byte) (build, transcriptPath string, body []byte) {
+	head, body, _ := bytes.Cut(data[min(len(data), checksumSize):], []byte{0})
+	build, transcriptPath, _ = strings.Cut(string(head), "\n")
+	return build, transcriptPath, body
 }
 
-// writeCache writes a checksum, the path of the transcript that the cache serves, a zero
-// byte, and the value. With no home folder, nothing is cached.
+// ownerOf returns the build that a cache belongs to. The sweep of any other deletes it, as that one
+// may mask more. What was paid for, or no transcript gives again, is kept for all.
+func ownerOf(value any) string {
+	switch value.(type) {
+	case *savedHabits, *[]detect.Precedent:
+		return anyBuild
+	}
+	return version.Build()
+}
+
+// writeCache writes a line with a checksum and the build, the path of the transcript that the
+// cache serves, a zero byte, and the value. With no home folder, nothing is cached.
 func writeCache[T any](path, transcriptPath string, value *T) error {
 	if !filepath.IsAbs(path) {
 		return nil
@@ -71,7 +85,7 @@ func writeCache[T any](path, transcriptPath string, value *T) error {
 	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 		return unwritable(err)
 	}
-	data := slices.Concat(make([]byte, checksumSize), []byte(transcriptPath+"\x00"), body)
+	data := slices.Concat(make([]byte, checksumSize), []byte(ownerOf(value)+"\n"+transcriptPath+"\x00"), body)
 	copy(data, checksum(data[checksumSize:]))
 	return unwritable(textfile.ReplaceDisposable(path, data))
 }

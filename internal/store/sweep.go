@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/plumbing/version"
 )
 
 const (
@@ -18,8 +19,8 @@ const (
 	sweepBudget = 100 * time.Millisecond
 )
 
-// Sweep deletes the caches of transcripts that are gone or long unused, and the temporary
-// files of writers that were killed. It works once a day, and starts SweepIndex then.
+// Sweep deletes the caches of transcripts that are gone or long unused, those of other builds, and
+// the temporary files of writers that were killed. It works once a day, and starts SweepIndex then.
 func (s *Store) Sweep(now time.Time) {
 	stamp := filepath.Join(s.Dirs.State, "swept")
 	if info, err := os.Stat(stamp); err == nil && now.Sub(info.ModTime()).Abs() < day {
@@ -34,7 +35,7 @@ func (s *Store) Sweep(now time.Time) {
 	}
 	within(sweepBudget, caches, func(path string) {
 		if info, err := os.Lstat(path); err == nil {
-			if age := now.Sub(info.ModTime()); age > cacheLife || age > day && orphaned(path) {
+			if age := now.Sub(info.ModTime()); age > cacheLife || isObsolete(path, age) {
 				_ = os.Remove(path)
 			}
 		}
@@ -85,14 +86,20 @@ func clearTemporary(dir string, before time.Time) {
 	}
 }
 
-func orphaned(cache string) bool {
+func isObsolete(cache string, age time.Duration) bool {
+	if filepath.Ext(cache) != cacheSuffix {
+		return age > day
+	}
 	file, _, err := textfile.Open(cache)
 	if err != nil {
-		return true
+		return age > day
 	}
 	defer file.Close()
 	head, _ := readHead(file)
-	transcriptPath, _ := cutCache(head)
+	build, transcriptPath, _ := cutCache(head)
+	if build != version.Build() && build != anyBuild {
+		return true
+	}
 	_, err = os.Stat(transcriptPath)
-	return textfile.Missing(err) || filepath.Ext(cache) != cacheSuffix
+	return age > day && textfile.Missing(err)
 }
