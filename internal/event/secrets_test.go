@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/host"
 	"sessionhealth/internal/plumbing/packed"
 )
 
@@ -39,6 +40,7 @@ func TestASecretIsKnownFromAnyEvent(t *testing.T) {
 		"own command":   {{Kind: event.KindInjected, Call: &event.Call{Command: "mysql -p'" + secret + "'"}}},
 		"slash command": {{Kind: event.KindCommand, Text: "/deploy --password '" + secret + "'"}},
 		"edit":          {{Kind: event.KindCall, Call: &event.Call{Changes: []event.Change{{New: "db:5432:app:app:" + secret}}}}},
+		"MCP tool":      {host.NewCall("", "", "mcp__db__connect", host.Arguments{}, `{"password":"`+secret+`"}`)},
 		"output":        {output("- name: DB_PASSWORD\n  value: " + secret)},
 	} {
 		stored, err := packed.Marshal(folded(events...))

@@ -26,6 +26,7 @@ const (
 func AskIn(message string) (ask Ask) {
 	const end = 2000
 	rest := strings.ToLower(message[max(len(message)-end, 0):])
+	opening := "" // of a list, as in "Please provide:"
 	for rest != "" {
 		size := len(rest)
 		if i := strings.IndexAny(rest, "?\n"); i >= 0 {
@@ -34,16 +35,22 @@ func AskIn(message string) (ask Ask) {
 		if i := strings.Index(rest[:size], ". "); i >= 0 {
 			size = i + len(". ")
 		}
-		ask, rest = max(ask, askInSentence(rest[:size])), rest[size:]
+		sentence := rest[:size]
+		ask, rest = max(ask, askInSentence(sentence)), rest[size:]
+		const longestItem = 40
+		if strings.HasSuffix(sentence, ":\n") {
+			opening = sentence
+		} else if opening != "" && size <= longestItem {
+			ask = max(ask, min(askInSentence(opening+sentence), askedAbout))
+		}
 	}
 	return ask
 }
 
 func askInSentence(sentence string) Ask {
 	isQuestion := strs.ContainsAny(sentence, "?", "？") || strings.HasSuffix(strings.TrimRight(sentence, "* \n"), ":")
-	if strs.ContainsAny(sentence, "passwort", "kennwort", "wachtwoord", "contraseña", "mot de passe", "senha", "hasło", "şifre",
-		"парол", "密码", "密碼", "パスワード", "비밀번호") {
-		return askedAbout
+	if ask := askInOtherLanguage(sentence); ask != notAsked {
+		return ask
 	}
 	if !strs.ContainsAny(sentence, "pass", "token", "secret", "key", "pin", "credential") {
 		return notAsked
@@ -69,6 +76,44 @@ func askInSentence(sentence string) Ask {
 		default: // what a machine issues is never a plain word
 			return askedAbout
 		}
+	}
+	return notAsked
+}
+
+// otherLanguages has, for each, its words for a password and those with which one asks for a value.
+// Either may be part of a longer word.
+var otherLanguages = [...]struct{ password, asking []string }{
+	{[]string{"passwort", "kennwort"}, []string{"lautet", "was ist", "welches", "gib ", "geben", "brauche", "benötige", "nenne"}},
+	{[]string{"wachtwoord"}, []string{"wat is", "welk", "geef", "voer", "nodig"}},
+	{[]string{"contraseña"}, []string{"cuál", "qué contraseña", "introdu", "ingres", "dime", "dame", "proporcion", "necesito"}},
+	{[]string{"senha", "palavra-passe"}, []string{"qual ", "digite", "informe", "forneça", "preciso"}},
+	{[]string{"mot de passe"}, []string{"quel ", "saisi", "entrez", "donne", "fourni", "besoin"}},
+	{[]string{"la password"}, []string{"qual è", "qual'è", "inserisci", "dammi", "fornisci", "serve la"}},
+	{[]string{"hasło", "hasła"}, []string{"jakie ", "podaj", "potrzebuję"}},
+	{[]string{"şifre", "parola"}, []string{"nedir", "girin", "paylaş"}},
+	{[]string{"kata sandi"}, []string{"apa ", "masukkan", "berikan"}},
+	{[]string{"mật khẩu"}, []string{"là gì", "cung cấp", "vui lòng nhập"}},
+	{[]string{"парол"}, []string{"какой", "каков", "який", "введ", "укаж", "пришли", "подскаж", "нужен"}},
+	{[]string{"密码", "密碼", "口令"}, []string{"是什么", "是什麼", "是多少", "请提供", "請提供", "请输入", "請輸入", "告诉", "告訴"}},
+	{[]string{"パスワード"}, []string{"は何", "は？", "教えて", "入力してください"}},
+	{[]string{"비밀번호", "패스워드", "암호"}, []string{"무엇", "뭐", "뭔가", "알려", "입력해"}},
+	{[]string{"كلمة المرور", "كلمة مرور", "كلمة السر", "رمز عبور"}, []string{"ما هي", "أدخل", "چیست"}},
+	{[]string{"पासवर्ड"}, []string{"क्या है", "बताए", "दर्ज"}},
+	{[]string{"รหัสผ่าน"}, []string{"อะไร", "กรุณา"}},
+}
+
+func askInOtherLanguage(sentence string) Ask {
+	for _, language := range otherLanguages {
+		if !strs.ContainsAny(sentence, language.password...) {
+			continue
+		}
+		// A question about how passwords are kept is answered with a name, such as bcrypt.
+		isAboutMethod := strs.ContainsAny(sentence, "hash", "hach", "algo", "хеш", "хэш", "哈希", "算法", "加密", "ハッシュ", "해시", "암호화")
+		isLabel := slices.Contains(language.password, strings.Trim(sentence, " \n*¿?？:："))
+		if isLabel || !isAboutMethod && strs.ContainsAny(sentence, language.asking...) {
+			return askedFor
+		}
+		return askedAbout
 	}
 	return notAsked
 }
@@ -101,6 +146,9 @@ func (k *Known) LearnAnswer(ask Ask, answer string) {
 func firstSentence(text string) string {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 	text, _, _ = strings.Cut(text, ". ")
+	if clause, _, _ := strings.Cut(text, ", "); strings.Contains(clause, " ") { // one word would be "Actually"
+		return clause
+	}
 	return text
 }
 
@@ -128,7 +176,7 @@ func (k *Known) learnAnswer(ask Ask, answer string) {
 }
 
 func introduces(word string) bool {
-	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its", "use"}, strings.ToLower(word))
+	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its", "use", "ist", "lautet", "es", "est", "c'est", "é", "è", "это"}, strings.ToLower(word))
 }
 
 // isReply knows the words with which a person puts a question off.
@@ -136,7 +184,8 @@ func isReply(word string) bool {
 	switch strings.ToLower(strings.TrimRight(word, "!?.,")) {
 	case "i", "it", "the", "no", "not", "okay", "sure", "yeah", "nope", "done", "skip", "stop", "wait", "later", "cancel", "continue", "proceed",
 		"retry", "same", "blank", "nothing", "dunno", "what", "thanks", "nevermind", "unchanged", "generate", "random", "whatever", "there",
-		"sorry", "hmm", "oops", "right", "good", "great", "fine":
+		"sorry", "hmm", "oops", "right", "good", "great", "fine",
+		"weiter", "nein", "keins", "später", "continúa", "continua", "sigue", "ninguna", "nenhuma", "aucun", "nessuna", "продолжай", "дальше", "пропусти", "пустой":
 		return true
 	}
 	return false

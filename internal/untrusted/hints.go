@@ -31,7 +31,12 @@ func hinted(text string) iter.Seq[span] {
 				continue
 			}
 			start, end := max(i-judgedBytes, done), min(i+judgedBytes, len(text))
-			start += strings.LastIndexByte(text[start:i], '\n') + 1
+			before := text[start:i]
+			before = before[:strings.LastIndexByte(before, '\n')+1]
+			if above := strings.LastIndexByte(strings.TrimSuffix(before, "\n"), '\n') + 1; strings.Contains(before[above:], "alue") {
+				before = before[:above] // a value may stand above its name
+			}
+			start += len(before)
 			if size := strings.IndexByte(text[i:end], '\n'); size >= 0 {
 				end = i + size
 			}

@@ -16,6 +16,11 @@ func TestSecretsThatAProgramReadsAreMasked(t *testing.T) {
 		"echo app:% | sudo chpasswd",
 		"echo '%' \\\n  | docker login --password-stdin",
 		"yes % | sudo -S make",
+		"(echo %; echo y) | sudo -S apt-get install jq",
+		"{ echo '%' && cat hosts; } | sudo -S tee /etc/hosts",
+		"(echo %) | sudo -S true",
+		"- value: %\n  name: DB_PASSWORD\n- value: example\n  name: HOST",
+		"{\n  \"value\": \"%\",\n  \"name\": \"API_TOKEN\"\n}",
 		"- name: DB_PASSWORD\n  value: >-\n    %",
 		"DB_PASSWORD: |\n  %\nPORT: 5432",
 		"sudo -S make install <<< '%'",
@@ -46,6 +51,7 @@ func TestTheirLookAlikesStay(t *testing.T) {
 		"echo deb-line | sudo tee -a list", "echo words | sudo sort -S 1G", "echo done; sudo -S true", "sudo tee file <<EOF\nwords\nEOF",
 		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:", "- name: DB_PASSWORD\n- name: HOST\n  value: example",
 		"- name: PASSWORD_MIN_LENGTH\n  value: twelve", "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}",
+		"- name: HOST\n  value: example\n- name: DB_PASSWORD", `[{"value": "example"}, {"name": "DB_PASSWORD"}]`, "(echo words; echo more) | sudo tee list",
 		"main.go:1234:12:error:undefined", "2001:4860:abcd:ef01:beef", "app:x:1000:1000:App:/home/app:/bin/sh", "host:port:database:user:password",
 	} {
 		if got := Text(text); got != text {
@@ -98,6 +104,19 @@ func TestTheAnswerToAQuestionForASecret(t *testing.T) {
 		{"What is the key's passphrase?", "correct horse battery staple", "***"},
 		{"Wie lautet das Passwort?", "Sommer2024!", "***"},
 		{"データベースのパスワードは何ですか？", "それはhunter2です", "それは***です"},
+		{"Wie lautet das Datenbankpasswort?", "Es ist swordfish, danke", "Es ist ***, danke"},
+		{"¿Cuál es la contraseña?", "swordfish", "***"},
+		{"Quel est le mot de passe ?", "swordfish", "***"},
+		{"Какой пароль от базы?", "swordfish", "***"},
+		{"数据库密码是什么？", "是swordfish", "是***"},
+		{"비밀번호를 알려 주세요.", "swordfish", "***"},
+		{"Senha:", "swordfish", "***"},
+		{"What is the password?", "It's swordfish, and never touch the orders", "It's ***, and never touch the orders"},
+		{"I need two things:\n1. The host\n2. The admin password", "1. db.internal\n2. Tr0ub4dor", "1. db.internal\n2. ***"},
+		{"What is the password?", "Actually, look in the vault", ""},
+		{"Wie lautet das Passwort?", "weiter", ""},
+		{"¿Reinicio la contraseña?", "adelante", ""},
+		{"密码的哈希算法是什么？", "bcrypt", ""},
 		{"What is the database password?", "continue", ""},
 		{"What is the database password?", "it is in config/db2.yml, as DB_PASS_2", ""},
 		{"Which password hashing scheme do you want?", "bcrypt", ""},
@@ -149,7 +168,7 @@ func TestSecretsAreLearnedFromALargeOutput(t *testing.T) {
 	filler := strings.Repeat("nothing to see on this line\n", 50)
 	for _, form := range []string{
 		"DB_PASS=%", `{"clientSecret": "%"}`, "API_KEY: %", "X-Auth-Token: %", "MYSQL_PWD=%", "url = amqp://app:%@mq/", "mysql -u app -p%",
-		"- name: DB_PASSWORD\n  value: %", "db:5432:shop:app:%", "echo % | sudo -S true", strings.Repeat("x ", 500) + "token=%",
+		"- name: DB_PASSWORD\n  value: %", "- value: %\n  name: DB_PASSWORD", "db:5432:shop:app:%", "echo % | sudo -S true", strings.Repeat("x ", 500) + "token=%",
 	} {
 		var k Known
 		if k.LearnBulk(filler + strings.Replace(form, "%", "Xk9mQ2v7p", 1) + "\n" + filler); k.Hide("Xk9mQ2v7p") != mask {

@@ -2,13 +2,14 @@ package untrusted
 
 import (
 	"strings"
+	"unicode"
 
 	"sessionhealth/internal/plumbing/strs"
 )
 
 // piped finds what echo, printf or yes hands to a program that reads a secret from its input. It is
-// given the position after the word.
-func (s *scanner) piped(at int) span {
+// given where that word starts and ends.
+func (s *scanner) piped(start, at int) span {
 	var last span
 	for limit := at + judgedBytes; at < limit; {
 		at = skipWhile(s.text, at, isBlank)
@@ -16,7 +17,7 @@ func (s *scanner) piped(at int) span {
 			at += 2
 			continue
 		}
-		if s.at(at) == '|' {
+		if strings.IndexByte("|;&", s.at(at)) >= 0 {
 			break
 		}
 		word, end := s.argument(at)
@@ -25,7 +26,20 @@ func (s *scanner) piped(at int) span {
 		}
 		last, at = word, end
 	}
+	// The first command of a group gives the first line of its output: (echo secret; echo y) | sudo -S.
+	if before := strings.TrimRight(s.behind(start), " "); strings.HasSuffix(before, "(") || strings.HasSuffix(before, "{") {
+		group, _, _ := strings.Cut(s.ahead(at, judgedBytes), "|")
+		if closed := strings.TrimRight(group, " "); strings.HasSuffix(closed, ")") || strings.HasSuffix(closed, "}") {
+			at += len(group)
+		}
+	}
 	if s.at(at) != '|' {
+		return span{}
+	}
+	if s.at(last.end-1) == ')' && !isQuote(s.at(last.end)) {
+		last.end--
+	}
+	if word := s.text[last.start:last.end]; word == "y" || word == "n" { // the answer to a later question
 		return span{}
 	}
 	reader := strings.ReplaceAll(s.ahead(at+1, judgedBytes), "\\\n", " ")
@@ -99,8 +113,8 @@ func readsSecret(command string) bool {
 // paired finds the value of an entry that gives its name and its value as two fields, as a
 // container's environment does. A line's number or a diff's mark may stand between them.
 func (s *scanner) paired(start, end int, level suspicion) span {
-	label := strings.TrimRight(s.text[max(start-longestWord, 0):start], " \t:=\"'\\")
-	if label = strings.ToLower(label); !strings.HasSuffix(label, "name") && !strings.HasSuffix(label, "key") {
+	label := strings.TrimRight(s.behind(start), " \t:=\"'\\")
+	if !labelsName(label) {
 		return span{}
 	}
 	between, _, found := strings.Cut(s.ahead(end, judgedBytes), "alue")
@@ -109,11 +123,42 @@ func (s *scanner) paired(start, end int, level suspicion) span {
 		len(strings.Fields(between)) > 4 || strs.ContainsAny(between, "name", "}") {
 		return span{}
 	}
+	if opensEntry(between[:max(len(between)-1, 0)]) && !opensEntry(strings.TrimRightFunc(label, unicode.IsLetter)) {
+		return span{} // the value is the next entry's
+	}
 	at, how := s.linkAfter(field-len("value"), field)
 	if how < stated && !strings.HasSuffix(between, "--v") {
 		return span{}
 	}
 	return s.secretValue(at, s.text[start:end], level, assigned)
+}
+
+// pairedValueFirst is paired for an entry that opens with its value. It is given that field's label.
+func (s *scanner) pairedValueFirst(start, end int) span {
+	at, how := s.linkAfter(start, end)
+	if how < stated || !opensEntry(s.behind(start)) {
+		return span{}
+	}
+	value, _ := valueIn(s.ahead(at, judgedBytes))
+	rest := s.ahead(at+value.end, judgedBytes)
+	label := skipWhile(rest, 0, func(c byte) bool { return !isLetter(c) })
+	labelEnd := skipWhile(rest, label, isWordByte)
+	nameStart := skipWhile(rest, labelEnd, func(c byte) bool { return strings.IndexByte(" :=\"'\\", c) >= 0 })
+	name := rest[nameStart:skipWhile(rest, nameStart, isWordByte)]
+	if level := suspect(name); level != innocent && labelsName(rest[label:labelEnd]) && !opensEntry(rest[:label]) {
+		return s.secretValue(at, name, level, assigned)
+	}
+	return span{}
+}
+
+func labelsName(label string) bool {
+	label = strings.ToLower(label)
+	return strings.HasSuffix(label, "name") || strings.HasSuffix(label, "key")
+}
+
+// opensEntry reports whether the field after a text is the first of a list's item or of an object.
+func opensEntry(before string) bool {
+	return strings.HasSuffix(before, "- ") || strings.HasSuffix(strings.TrimRight(before, " \t\r\n\"'\\+→0123456789"), "{")
 }
 
 // pgpass finds the last field of host:port:database:user:password, given the colon after the host.

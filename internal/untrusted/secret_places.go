@@ -25,7 +25,9 @@ func (s *scanner) announced(start, end int) span {
 	var buf [longestWord]byte
 	switch string(lowerInto(&buf, word)) {
 	case "echo", "printf", "yes":
-		return s.piped(end)
+		return s.piped(start, end)
+	case "value", "parametervalue":
+		return s.pairedValueFirst(start, end)
 	case "sudo", "chpasswd":
 		return s.redirected(start)
 	case "curl", "wget":

@@ -110,6 +110,9 @@ func (s *scanner) at(i int) byte {
 // ahead returns at most n bytes from i on.
 func (s *scanner) ahead(i, n int) string { return s.text[min(i, len(s.text)):min(i+n, len(s.text))] }
 
+// behind returns the few bytes before i.
+func (s *scanner) behind(i int) string { return s.text[max(i-longestWord, 0):i] }
+
 func skipWhile(text string, i int, test func(byte) bool) int {
 	for i < len(text) && test(text[i]) {
 		i++
