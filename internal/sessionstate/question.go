@@ -69,6 +69,11 @@ func endsInQuestion(line string) bool {
 
 // holdsQuestion looks for a question mark that ends a sentence, outside code and quotations.
 func holdsQuestion(line string) bool {
+	if strings.HasPrefix(strings.TrimLeft(line, "*"), "Why ") { // the agent answers that one itself
+		if _, answer, _ := strings.Cut(line, "?"); strings.Trim(answer, "* ") != "" {
+			line = answer
+		}
+	}
 	for word := range strings.FieldsSeq(wording.Unquoted(line)) {
 		if endsInQuestion(word) || strings.Contains(word, "？") {
 			return true

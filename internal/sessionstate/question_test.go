@@ -32,6 +32,8 @@ func TestClosingQuestion(t *testing.T) {
 		"Is DB_PASSWORD=hunter2hunter2 right?":                        "Is DB_PASSWORD=*** right?",
 		"The fix is in.":                                              "",
 		"Why did it fail?\n\nThe port was taken. It is free now.":     "",
+		"Why did it fail? The port was taken.":                        "",
+		"Why did it fail? A typo. Shall I push?":                      "Shall I push?",
 		"It now calls `a?.b` and `ok ? x : y`.":                       "",
 		"See https://example.com/search?q=cart for the page.":         "",
 		"The dialog says \"Are you sure?\" before it deletes.":        "",
