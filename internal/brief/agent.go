@@ -57,6 +57,7 @@ func ForAgent(m *Material, origin, rest string, limit int) string {
 	}
 	if slices.ContainsFunc(e.Sayings, func(s detect.Saying) bool { return s.IsLeads() }) {
 		words.heading = strings.Replace(words.heading, "The user's words", "The words of your team's lead and of the user", 1)
+		words.heading = strings.Replace(words.heading, ", and most earlier requests are done", "; an earlier step may be done, but its rules hold", 1)
 	}
 	if words.entries = m.wordEntries(e.Sayings, known, limit); len(e.Sayings) == 0 {
 		words.heading, words.entries = "## Requests", newestWin(m.requests())

@@ -13,8 +13,10 @@ type entry struct {
 	// rank orders a section's entries for the room: the lowest is taken first.
 	rank int
 	// grow, if set, writes the entry again with that many more bytes to spend.
-	grow  func(more int) string
-	shown bool
+	grow func(more int) string
+	// reserved is set for one that comes before any section's share.
+	reserved bool
+	shown    bool
 }
 
 // A block is a section that may be cut short. It shows its entries in the order in which it has them.
@@ -48,11 +50,13 @@ func firstWin(list []string) (entries []entry) {
 func fit(lead string, sections []*block, rest string, limit int) string {
 	const note = "\n%d more entries did not fit: %s.\n"
 	room := limit - len(lead) - len(note) - len(rest) - len("9999")
-	// The first entry of the first section is the latest request, which comes before any share.
-	if first := sections[0].ranked(); len(first) > 0 {
-		room -= sections[0].take(first[0], room)
-		sections[0].used = 0
+	// The first entry of the first section is the latest request, which is always reserved.
+	for i, e := range sections[0].ranked() {
+		if i == 0 || e.reserved {
+			room -= sections[0].take(e, room)
+		}
 	}
+	sections[0].used = 0
 	whole := room
 	for _, s := range sections {
 		room -= s.fill(min(whole*s.share/100, room))

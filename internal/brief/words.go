@@ -38,11 +38,17 @@ func (m *Material) wordEntries(sayings []detect.Saying, known summary, limit int
 			lastLong = i
 		}
 	}
+	// A member's first assignment stands until it is shut down, so the latest message shares the room with it.
+	assignment := slices.IndexFunc(sayings, func(s detect.Saying) bool { return s.IsLeads() && s.IsRequest() && !s.Routine })
+	forLatest := limit
+	if assignment >= 0 && assignment != latest {
+		forLatest -= 2 * min(len(sayings[assignment].Text), limit/4)
+	}
 	for i, s := range sayings {
 		lead, age := m.shorten(leadOf(&s, i == latest)), len(sayings)-i
 		switch {
 		case i == latest:
-			entries = append(entries, latestEntry(lead, &s, known, limit))
+			entries = append(entries, latestEntry(lead, &s, known, forLatest))
 		case s.Routine && i < latest, known.quotes(s.Text):
 		default:
 			e := entry{rank: age}
@@ -54,11 +60,10 @@ func (m *Material) wordEntries(sayings []detect.Saying, known summary, limit int
 			room := usualSaying
 			most := longestSaying
 			switch {
+			case i == assignment:
+				e.rank, e.reserved, room, most = 1, true, limit/3, limit
 			case s.IsCommandText() && s.Settled:
-				most = usualSaying
-			case s.IsCommandText():
-				room = longBrief
-			case s.IsLeads() && (i == 0 || i == lastLong): // an assignment stands until the member is shut down
+			case s.IsCommandText(), s.IsLeads() && i == lastLong:
 				room, most = longBrief, limit
 			case i > latest: // it amends the request in force
 				room = longestSaying

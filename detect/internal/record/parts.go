@@ -29,6 +29,8 @@ const (
 	Rule
 	// Step is a step of a plan that is not ticked off, or a heading.
 	Step
+	// Item is any other entry of a list in an assignment, where lists hold the terms of the work.
+	Item
 	Prose
 	// Detail is code or a table in an assignment, where it says what to run and which files are whose.
 	Detail
@@ -40,6 +42,7 @@ const (
 func partsOf(text string, s saying) (parts []Part) {
 	typed := wording.TypedLines(text)
 	fenced, underRules := false, false
+	isAssignment := s.channel == Assigned || s.channel == FromLead || s.channel == CommandText && !s.settled
 	for line := range strings.Lines(text) {
 		raw := strings.TrimRight(line, " \t\n")
 		line = oneLine(line)
@@ -49,31 +52,33 @@ func partsOf(text string, s saying) (parts []Part) {
 		isFence := strings.Count(line, "```")%2 == 1
 		fenced = fenced != isFence
 		item, listed := wording.CutListMarker(line)
-		heading := wording.IsHeading(line) || !listed && len(line) < 60 && strings.HasSuffix(strings.TrimRight(line, "*"), ":")
+		heading := wording.IsHeading(line) || !listed && len(line) < 60 && endsInColon(line)
 		rank := Prose
 		switch {
 		case line == event.PasteStart || line == event.PasteEnd:
 			rank = Frame
-		case (s.channel == Assigned || s.channel == FromLead) && !isFence && (fenced || line[0] == '|' || !listed && raw[0] == ' '):
+		case isAssignment && !isFence && (fenced || line[0] == '|' || !listed && raw[0] == ' '):
 			rank = Detail
 		case fenced || isFence || line[0] == '|' || !strings.ContainsFunc(line, isLetterOrDigit) || !slices.Contains(typed, raw) && !listed && !heading && wording.LooksPasted(raw):
 			rank = Filler
 		case strs.HasAnyPrefix(strings.ToLower(item), "[x]", "✅", "~~"):
 			rank = Filler
 		case heading:
-			underRules = wording.WordsOf(line).Has("rules", "constraints", "requirements", "non goals", "out of scope", "guardrails", "notes", "verification")
+			underRules = headsRules(line)
 			rank = Step
 		case underRules && listed:
 			rank = Rule
 		case listed && raw[0] != ' ' && (line[0] <= '9' && line[0] >= '0' || strings.HasPrefix(item, "[ ]")):
 			rank = Step
+		case listed && isAssignment:
+			rank = Item
 		}
 		if rank == Step && s.settled {
 			rank = Prose
 		}
 		parts = append(parts, sentenceParts(line, rank)...)
 	}
-	if s.channel == CommandText { // its prose is the same at every use, and says little
+	if s.channel == CommandText && s.settled { // only its rules may still hold
 		for i := range parts {
 			if parts[i].Rank == Prose {
 				parts[i].Rank = Filler
@@ -83,6 +88,18 @@ func partsOf(text string, s saying) (parts []Part) {
 		frame(parts, s.channel == Approved)
 	}
 	return parts
+}
+
+func endsInColon(line string) bool {
+	line = strings.TrimRight(line, "*")
+	return strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
+}
+
+func headsRules(heading string) bool {
+	return wording.WordsOf(heading).Has(
+		"rules", "constraints", "requirements", "non goals", "out of scope", "guardrails", "notes", "verification", "important", "guidelines", "criteria",
+		"regeln", "vorgaben", "reglas", "restricciones", "règles", "contraintes", "regras", "restrições", "regole", "правила", "ограничения", "требования",
+	) || strs.ContainsAny(heading, "规则", "規則", "约束", "要求", "注意", "禁止", "ルール", "制約", "要件", "규칙", "제약", "주의")
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -3,6 +3,7 @@ package record
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
@@ -129,6 +130,8 @@ type words struct {
 	member bool
 	// question is what the agent asked near the end of its latest message, if anything.
 	question string
+	// offer is the end of that message, which may list answers to choose from.
+	offer string
 	// committed is set if work was committed since the last plan.
 	committed bool
 }
@@ -166,10 +169,10 @@ func (w *words) notePrompt(e *event.Event) {
 	case e.Source == event.SourceQueued:
 		s.channel = MidTurn
 	case len(e.Text) <= shortReply:
-		s.about = w.question
+		s.about = w.question + chosen(w.offer, e.Text)
 	}
 	w.add(s)
-	w.command, w.question = "", ""
+	w.command, w.question, w.offer = "", "", ""
 }
 
 func (w *words) noteLead(text string) {
@@ -207,7 +210,7 @@ func (w *words) noteReply(text string) {
 		w.add(saying{text: w.command})
 		w.add(saying{channel: CommandText, text: w.commandText, about: untrusted.Identifier(name[0], questionLimit)})
 	}
-	w.command, w.question = "", ""
+	w.command, w.question, w.offer = "", "", ""
 	const end = 600
 	lines := strings.Split(strings.ToValidUTF8(text[max(len(text)-end, 0):], ""), "\n")
 	for _, line := range slices.Backward(lines) {
@@ -216,11 +219,29 @@ func (w *words) noteReply(text string) {
 		}
 		for _, sentence := range slices.Backward(wording.Sentences(wording.Plain(line))) {
 			if strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？") {
-				w.question = untrusted.Line(sentence, questionLimit)
+				w.question, w.offer = untrusted.Line(sentence, questionLimit), clip(text)
 				return
 			}
 		}
 	}
+}
+
+// chosen returns the entries of a list that a reply such as "2" or "A and C" picks by their labels.
+func chosen(offer, reply string) (entries string) {
+	lines := strings.Split(offer, "\n")
+	for _, label := range strings.FieldsFunc(reply, func(r rune) bool { return r > unicode.MaxASCII || !isLetterOrDigit(r) }) {
+		if len(label) > 1 {
+			continue
+		}
+		for _, line := range slices.Backward(lines) {
+			entry := strings.TrimPrefix(strings.TrimLeft(strings.ReplaceAll(line, "**", ""), "#- "), "Option ")
+			if strs.HasAnyPrefix(entry, label+". ", label+") ", label+": ") {
+				entries += " " + untrusted.Line(entry, questionLimit)
+				break
+			}
+		}
+	}
+	return entries
 }
 
 func (w *words) noteResult(c *track.Call, result *event.Result, plan string) {

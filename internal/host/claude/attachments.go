@@ -27,6 +27,11 @@ func decodeAttachment(e *envelope, r *host.Record) {
 		queued.ID, queued.Images, queued.Source = e.uuid, images, event.SourceQueued
 		r.Add(queued)
 		return
+	case "teammate_mailbox": // what came from the team in the middle of a turn
+		if said := fromTheLeadInMailbox(e.attachment.Member("messages")); said != "" {
+			r.Add(event.Event{Kind: event.KindNotification, Source: "message from another agent", ID: e.uuid, Text: said, Lead: true, Chars: ev.Chars})
+			return
+		}
 	case "deferred_tools_delta", "mcp_instructions_delta":
 		r.Add(event.Event{Kind: event.KindToolsChanged})
 	case "hook_success": // stdout is only recorded; content is what reaches the model

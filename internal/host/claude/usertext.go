@@ -32,7 +32,7 @@ func userText(raw, origin string) event.Event {
 	case strs.HasAnyPrefix(text, "<teammate-message", "Another Claude session sent", "<ci-monitor-ev", "<agent-message", "<agent-notification>", "<bash-notification>", `{"task_id":`),
 		origin != "" && origin != "human":
 		e.Kind, e.Source = event.KindNotification, "message from another agent"
-		if strings.HasPrefix(text, "<teammate-message") {
+		if strs.HasAnyPrefix(text, "<teammate-message", "Another Claude session sent a message:\n<teammate-message") {
 			e.Text = fromTheLead(text)
 			e.Lead = e.Text != ""
 		}
