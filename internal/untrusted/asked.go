@@ -85,7 +85,7 @@ func askInSentence(sentence string) Ask {
 var otherLanguages = [...]struct{ password, asking []string }{
 	{[]string{"passwort", "kennwort"}, []string{"lautet", "was ist", "welches", "gib ", "geben", "brauche", "benötige", "nenne"}},
 	{[]string{"wachtwoord"}, []string{"wat is", "welk", "geef", "voer", "nodig"}},
-	{[]string{"contraseña"}, []string{"cuál", "qué contraseña", "introdu", "ingres", "dime", "dame", "proporcion", "necesito"}},
+	{[]string{"contraseña"}, []string{"cuál", "qué contraseña", "introdu", "ingres", "dime", "dame", "proporciona", "necesito"}},
 	{[]string{"senha", "palavra-passe"}, []string{"qual ", "digite", "informe", "forneça", "preciso"}},
 	{[]string{"mot de passe"}, []string{"quel ", "saisi", "entrez", "donne", "fourni", "besoin"}},
 	{[]string{"la password"}, []string{"qual è", "qual'è", "inserisci", "dammi", "fornisci", "serve la"}},
