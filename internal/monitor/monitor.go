@@ -43,6 +43,7 @@ type Query = source.Query
 // Ref names a session, and says how it was found.
 type Ref = source.Ref
 
+// Sources finds and opens transcripts.
 func (m *Monitor) Sources() source.Finder { return source.Finder{Env: m.env, Sizes: m.Store.Sizes()} }
 
 // PatternNames lists what can be turned on and off.
@@ -62,6 +63,7 @@ type Envelope struct {
 	troubles []string
 }
 
+// Envelope starts a result about a session, with what is wrong with the settings.
 func (m *Monitor) Envelope(ref Ref) Envelope {
 	const most = 3
 	e := Envelope{Session: ref, Warnings: []string{}}
@@ -89,6 +91,7 @@ func (e *Envelope) Troubles() []string { return e.troubles }
 // Env returns where the hosts keep their files.
 func (m *Monitor) Env() host.Env { return m.env }
 
+// RefOf names the session that a hook was called for.
 func RefOf(in *event.HookInput) Ref {
 	ref := Ref{ID: in.SessionID, AgentID: in.AgentID, TranscriptPath: in.TranscriptPath, ResolvedBy: "host", MayBeNew: true, Host: in.Host}
 	if absolute, err := filepath.Abs(ref.TranscriptPath); err == nil && ref.TranscriptPath != "" {

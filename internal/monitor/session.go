@@ -50,6 +50,7 @@ func (m *Monitor) lacksHooks(s *Session) bool {
 	return isCaller && !s.hooked && ref.AgentID == "" && s.Status().Prompts > 0
 }
 
+// Load is Fold with the session's second opinions and its ledger, which it does not lock.
 func (m *Monitor) Load(ctx context.Context, ref Ref) (*Session, error) {
 	s, err := m.Fold(ctx, ref)
 	if err != nil {
@@ -63,6 +64,7 @@ func (m *Monitor) Load(ctx context.Context, ref Ref) (*Session, error) {
 	return s, nil
 }
 
+// Key names the session in the store. A subagent has its own.
 func (s *Session) Key() string { return s.Envelope.Session.Key() }
 
 var errMissingBase = errors.New("this session goes on from an earlier transcript that is gone, so its history is not whole")
@@ -102,6 +104,7 @@ func (m *Monitor) Scan(ctx context.Context, ref Ref, fold func(*event.Event)) (E
 	return m.ScanWith(ctx, ref, store.Answers(m.Store.Opinions(named.Key()).All()), fold)
 }
 
+// ScanWith is Scan with these second opinions.
 func (m *Monitor) ScanWith(ctx context.Context, ref Ref, opinions []event.Opinion, fold func(*event.Event)) (Envelope, error) {
 	var cursor reader.Cursor
 	fold, finish := withOpinions(opinions, fold)
@@ -115,6 +118,7 @@ func (m *Monitor) ScanWith(ctx context.Context, ref Ref, opinions []event.Opinio
 	return e, err
 }
 
+// Reporting returns a fold that also tells Progress how far the cursor has got.
 func (m *Monitor) Reporting(file *reader.File, cursor *reader.Cursor, fold func(*event.Event)) func(*event.Event) {
 	if m.Progress == nil {
 		return fold

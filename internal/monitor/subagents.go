@@ -17,6 +17,7 @@ import (
 // largestInHook is the size up to which a hook reads a whole session to find its copied requests.
 const largestInHook = 32 << 20
 
+// SubagentsOf lists the transcripts of a session's subagents.
 func (m *Monitor) SubagentsOf(hostName string, parent Ref) []host.Entry {
 	if h, ok := hosts.Named(hostName).(host.Delegator); ok {
 		return h.Subagents(m.env, parent.TranscriptPath)
@@ -24,6 +25,7 @@ func (m *Monitor) SubagentsOf(hostName string, parent Ref) []host.Entry {
 	return nil
 }
 
+// SubagentRef names one of them.
 func SubagentRef(parent Ref, e host.Entry) Ref {
 	return Ref{ID: parent.ID, AgentID: e.ID, TranscriptPath: e.Path, MayBeNew: true}
 }

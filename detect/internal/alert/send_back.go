@@ -19,9 +19,10 @@ type Asked struct {
 
 // Fold takes in one event.
 func (a *Asked) Fold(e *event.Event) {
-	if e.Kind == event.KindPrompt || e.Kind == event.KindCommand {
+	switch e.Kind {
+	case event.KindPrompt, event.KindCommand:
 		*a = Asked{e.TurnID(), e.Line, e.Line}
-	} else if e.Kind == event.KindText || e.Kind == event.KindCall || e.Kind == event.KindResult {
+	case event.KindText, event.KindCall, event.KindResult:
 		a.Reached = max(a.Reached, e.Line)
 	}
 }

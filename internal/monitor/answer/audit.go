@@ -29,6 +29,7 @@ func Audit(ctx context.Context, m *monitor.Monitor, q monitor.Query) (*AuditResu
 	return AuditOf(ctx, m, ref)
 }
 
+// AuditOf is Audit for a session that is already resolved.
 func AuditOf(ctx context.Context, m *monitor.Monitor, ref monitor.Ref) (*AuditResult, error) {
 	auditor := detect.NewAuditor()
 	envelope, err := m.Scan(ctx, ref, auditor.Fold)

@@ -88,10 +88,12 @@ func startsWithClear(ctx context.Context, m *monitor.Monitor, s *monitor.Session
 	return cleared
 }
 
+// TitleOf names the work of a checkpoint in one line.
 func TitleOf(c *store.Checkpoint, limit int) string {
 	return untrusted.Line(cmp.Or(c.Name, c.Given.Goal, brief.LatestRequest(&c.Brief), "no goal"), limit)
 }
 
+// ListWork gives the session and the title of each checkpoint.
 func ListWork(work []*store.Checkpoint, titleLimit int) string {
 	var items []string
 	for _, c := range work {

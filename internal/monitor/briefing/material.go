@@ -94,6 +94,7 @@ func AddRecord(ctx context.Context, m *monitor.Monitor, s *monitor.Session, b *b
 	})
 }
 
+// WhereTheRestIs tells the agent where to find what a brief had no room for.
 func WhereTheRestIs(m *monitor.Monitor, key string) string {
 	return fmt.Sprintf("every fact is in %s, and recall finds the rest", untrusted.Path(m.Store.Notes().File(key), 300))
 }
