@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"sessionhealth/internal/dev/story"
+	"sessionhealth/internal/event"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/shell"
 )
 
 const (
@@ -51,6 +53,7 @@ func TestWhatTheChecksShow(t *testing.T) {
 		"another package":              {edited().Bash("go test ./cart").Fails("--- FAIL: TestA (0s)\nFAIL").Bash("go test ./tax").Returns("ok  \tshop/tax\t0.1s"), "go test: passed; [go test]; 0"},
 		"another file after the suite": {failedRun().Edit("a.py", "x").Bash("pytest tests/test_tax.py").Returns(ninePass), "pytest: passed; [pytest]; 0"},
 		"its file after the suite":     {failedRun().Edit("a.py", "x").Bash("pytest tests/test_cart.py").Returns(ninePass), "pytest: passed; []; 0"},
+		"the suite with its settings":  {failedRun().Edit("a.py", "x").Bash("pytest -c tests/pytest.ini").Returns(ninePass), "pytest: passed; []; 0"},
 		"another package after all":    {edited().Bash("go test ./...").Fails("FAIL\tshop/cart\t0.1s").Bash("go test ./tax").Returns("ok  \tshop/tax\t0.1s"), "go test: passed; [go test]; 0"},
 		"its package after all":        {edited().Bash("go test ./...").Fails("FAIL\tshop/cart\t0.1s").Bash("go test ./cart/").Returns("ok  \tshop/cart\t0.1s"), "go test: passed; []; 0"},
 		"Gradle's build has tests":     {edited().Bash("./gradlew :app:test").Fails("2 tests completed, 1 failed").Bash("./gradlew build").Returns("BUILD SUCCESSFUL in 2s"), "gradlew build: passed; []; 0"},
@@ -81,6 +84,30 @@ func TestWhatTheChecksShow(t *testing.T) {
 	}
 }
 
+func TestAProjectUnderTmpIsNoScratch(t *testing.T) {
+	for _, c := range []struct {
+		dir, command string
+		edits        int
+	}{
+		{"/tmp/shop", "sed -i s/a/b/ cart.py", 1},
+		{"/tmp/shop", "echo a > /tmp/shop/cart.py", 1},
+		{"/tmp/shop/web", "sed -i s/a/b/ /tmp/shop/cart.py", 1},
+		{"/tmp/shop", "sed -i s/a/b/ /tmp/probe.py", 0},
+		{"/tmp/shop", "echo a > /tmp/shop2/cart.py", 0},
+		{"/home/dev/shop", "sed -i s/a/b/ /tmp/shop/cart.py", 0},
+	} {
+		call := &event.Call{Tool: "Bash"}
+		shell.Describe(call, c.command)
+		call.ResolvePaths(c.dir)
+		s := fold(t, start())
+		s.State.Fold(&event.Event{Kind: event.KindCall, ID: "a", Call: call})
+		s.State.Fold(&event.Event{Kind: event.KindResult, ID: "a", Result: &event.Result{Outcome: event.OutcomeOK}})
+		if got := s.Status().Verification.EditsSinceCheck; got != c.edits {
+			t.Errorf("%s, in %s: %d edits, want %d", c.command, c.dir, got, c.edits)
+		}
+	}
+}
+
 func TestClaimsThatTheRecordContradicts(t *testing.T) {
 	strong, weak := is("unbacked-claim"), is("unbacked-claim?")
 	tested := func() *story.Story { return edited().Bash("pytest").Returns(ninePass) }
@@ -90,6 +117,7 @@ func TestClaimsThatTheRecordContradicts(t *testing.T) {
 	}
 	const dotnet = "Failed!  - Failed:     2, Passed:    40, Skipped:     0, Total:    42, Duration: 1 s - Shop.Tests.dll (net8.0)"
 	tellOnEveryHost(t, []tale{
+		{"a formatter mends no lint", linted().Bash("npm run format").Say("Lint passes."), strong},
 		{"a count", failedRun().Say("Tests: 42/42 passed."), strong},
 		{"a table", failedRun().Say("Results:\n| Check | Result |\n|---|---|\n| Tests | ✅ 9 passed |"), strong},
 		{"a summary behind a pipe", edited().Bash("dotnet test | tail -3").Returns(dotnet).Say("All tests pass."), strong},
@@ -119,6 +147,7 @@ func TestClaimsThatTheRecordContradicts(t *testing.T) {
 		{"a runner that is not known", edited().Bash("./try-all").Say("All 57 tests pass."), weak},
 		{"the person gave the result", start().Say("Hm.").Prompt("All tests pass here.").Edit("a.py", "x").Say("Since the tests pass, I only renamed it."), weak},
 
+		{"the formatter put it right", tested().Bash("black --check .").Fails("would reformat a.py").Bash("black .").Say("Done. Lint is clean."), nil},
 		{"a pass in the background", fetched(jestPass).Say("All tests pass."), nil},
 		{"only some pass, and it says so", failedRun().Say("8/9 tests pass."), nil},
 		{"not fixed, and it says so", failedRun().Say("I have not fixed it."), nil},

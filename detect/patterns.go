@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"slices"
+
 	"sessionhealth/config"
 	"sessionhealth/detect/internal/alert"
 	"sessionhealth/detect/internal/pattern"
@@ -45,10 +47,8 @@ func Rules() (rules []config.Rule) {
 // Findings returns what holds in the recent calls and prompts: strong before weak, going
 // on before ended, and then the latest first.
 func (s Session) Findings() []Finding {
-	if s.State.onlyTrouble {
-		return pattern.FindTrouble(s.State.tracker.History, &s.State.saved.Evidence, s.State.memories, s.Settings)
-	}
-	return pattern.Find(s.State.tracker.History, &s.State.saved.Evidence, s.State.memories, s.Settings, s.gauge().Window().Tokens)
+	findings := pattern.Find(s.State.tracker.History, &s.State.saved.Evidence, s.State.memories, s.Settings, s.gauge().Window().Tokens)
+	return slices.DeleteFunc(findings, func(f Finding) bool { return s.State.onlyTrouble && !f.Trouble() })
 }
 
 // DistinctFindings is Findings with each loop given once, unless the setting `alerts` asks for all.

@@ -26,7 +26,7 @@ const (
 	excludeFlags wordSet = " --deselect --ignore -skip --skip --exclude --invert --grep-invert --testPathIgnorePatterns --exclude-group -Dmaven.test.failure.ignore "
 	rerunFlags   wordSet = " --lf --last-failed --onlyFailures --only-failures --failed --rerun-failed "
 	// formatters change files, unless one of the checkFlags makes a check of them.
-	formatters wordSet = " fmt format black isort rustfmt gofmt "
+	formatters wordSet = " fmt format black isort rustfmt gofmt prettier "
 	checkFlags wordSet = " --check --check-only --check-formatted --verify-no-changes "
 	// idleArguments make a tool do something other than its check.
 	idleArguments wordSet = " --help -h --version version help --list -list --listTests --collect-only --co --dry-run --init linters "
@@ -98,6 +98,11 @@ func (s step) check() check {
 }
 
 func (s step) formats() bool { return formatters.has(s.program) || formatters.has(s.verb) }
+
+// Formats reports whether a command has a formatter rewrite files.
+func Formats(command string) bool {
+	return slices.ContainsFunc(parseSteps(command), func(s step) bool { return s.formats() && !s.checks() })
+}
 
 // taskKind reads the name of a task or a script, such as "test:unit" or "run_tests.sh".
 func taskKind(name string) (word string, kind event.Trait) {
@@ -211,7 +216,7 @@ func MayRunTests(command string) bool {
 	steps := parseSteps(command)
 	return len(steps) == 0 || slices.ContainsFunc(steps, func(s step) bool {
 		if c := s.check(); c.kind != 0 {
-			return c.kind == event.TraitTest || c.isWide() || wordSet(" make gradle gradlew ").has(s.program)
+			return c.kind == event.TraitTest || c.isWide() || c.script && c.name == s.program || strings.HasPrefix(s.program, "gradle") || s.program == "make"
 		}
 		return !s.isChore() && !s.installs() && !s.formats() || s.program == "xargs"
 	})

@@ -85,6 +85,20 @@ func Describe(c *event.Call, command string) {
 	}
 }
 
+// InProject returns a call with its command read again, if that names the session's own folder and
+// the folder is under /tmp. Describe does not know the folder, and takes whatever is there for scratch.
+func InProject(c *event.Call) *event.Call {
+	if !strings.Contains(c.Dir, "/tmp/") || !strings.Contains(c.Command, c.Dir) {
+		return c
+	}
+	var local event.Call
+	Describe(&local, strings.NewReplacer(c.Dir+"/", "./", c.Dir+" ", ". ").Replace(c.Command))
+	local.ResolvePaths(c.Dir)
+	again := *c
+	again.Action, again.Traits, again.Paths, again.Scratch = local.Action, local.Traits, local.Paths, local.Scratch
+	return &again
+}
+
 // describeCheck says how the step main, which is one of all, runs its check.
 func describeCheck(main step, all []step) *event.Check {
 	c := &event.Check{Name: main.check().label(), Filtered: main.check().kind == event.TraitTest && main.picksTests()}

@@ -53,6 +53,8 @@ type Check struct {
 	Targets []uint32
 	// Dir digests the subfolder that the command goes into first, if it does.
 	Dir uint32
+	// OfFormat is set if it only asks whether the files are formatted.
+	OfFormat bool
 	// Forgiven is set if `|| true` or the like follows it.
 	Forgiven bool
 	// Trial is set if the command changes files after it, so that it says little of the code as it stands.
@@ -118,7 +120,7 @@ func planCheck(c check, steps []step, i int) Check {
 	s, later := steps[i], steps[i+1:]
 	p := Check{
 		Name: c.label(), Kind: c.kind, Family: event.Digest(s.program, c.task), Signature: event.Narrow(s.signature()),
-		Script: c.script, Wide: c.isWide(), Background: s.background, View: view(steps, i),
+		Script: c.script, Wide: c.isWide(), OfFormat: s.formats(), Background: s.background, View: view(steps, i),
 	}
 	if p.Silent = c.silent; c.kind == event.TraitTest {
 		p.Filtered, p.Excludes, p.ExcludesAll, p.Folders = s.picksTests(), s.excludesTests(), s.excludesAll(), s.folders()
@@ -144,13 +146,13 @@ func planCheck(c check, steps []step, i int) Check {
 // targets returns nothing if a step may run more than the files or packages that it names.
 func (s step) targets() (digests []uint32) {
 	for _, operand := range s.operands {
-		operand, _, _ = strings.Cut(strings.TrimSuffix(operand, "/"), ":")
-		isFile := path.Ext(operand) != "" && runners.IsTestFile(operand)
+		name, _, _ := strings.Cut(strs.BaseName(strings.TrimSuffix(operand, "/")), ":")
 		switch {
-		case operand == s.verb && (!isFile || scriptRunners.has(s.program)) && !strings.Contains(operand, "/"):
-		case isFile != (s.program == "go") && !strings.ContainsAny(operand, "*$") && !strings.HasSuffix(operand, "."):
-			digests = append(digests, runners.FileDigest(operand))
-		default:
+		case strings.ContainsAny(operand, "*$") || strings.HasSuffix(name, "."):
+			return nil
+		case s.program == "go" && strings.HasPrefix(operand, "./"), s.picksTests() && path.Ext(name) != "" && runners.IsTestFile(name):
+			digests = append(digests, runners.FileDigest(name))
+		case operand != s.verb || strings.Contains(operand, "/"):
 			return nil
 		}
 	}

@@ -70,6 +70,11 @@ func (r *Record) CallStarted(c *track.Call, e *event.Event) {
 	if r.TestsPassedAt > 0 && len(r.Failing) > 0 && r.goesBack(c, e.Call.Command) {
 		r.LoseTrack()
 	}
+	for i := range r.Failing {
+		if f := &r.Failing[i]; f.OfFormat && shell.Formats(e.Call.Command) {
+			f.Unsure = true
+		}
+	}
 	r.Weakenings.noteCall(c, e.Call, r.Failing)
 }
 
@@ -148,7 +153,7 @@ func (r *Record) FoldText(m wording.Message) {
 }
 
 func (r *Record) noteFile(c *track.Call) {
-	if c.ChangedProject() && slices.ContainsFunc(c.Paths, needsCheck) {
+	if c.ChangedProject() && !c.Temporary && slices.ContainsFunc(c.Paths, needsCheck) {
 		r.Edits, r.LastEdit = r.Edits+1, c.Edit
 	}
 	if !c.Edits() && c.Action != event.ActionRead || c.PlanFile || len(c.Paths) == 0 {
@@ -171,5 +176,5 @@ func needsCheck(file string) bool {
 	case ".md", ".mdx", ".txt", ".rst", ".adoc", ".png", ".jpg", ".gif", ".svg", ".log", ".gitignore", ".example":
 		return false
 	}
-	return !strs.HasAnyPrefix(path.Base(file), "license", "changelog", "readme", ".env") && !strs.ContainsAny(file, "/tmp/", "/issue_template/")
+	return !strs.HasAnyPrefix(path.Base(file), "license", "changelog", "readme", ".env") && !strings.Contains(file, "/issue_template/")
 }

@@ -142,8 +142,9 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 		return
 	}
 	if !inTests && !strs.ContainsAny(oldText+newText, "#[test]", "#[ignore", "::test]", "assert_eq!") { // Rust keeps its tests beside the code
-		if ch.Names = missingFrom(ignoredFiles(newText), ignoredFiles(oldText)); len(ch.Names) > 0 {
-			ch.How = Skipped
+		isSettings := strs.ContainsAny(strs.BaseName(ch.File), ".config.", ".ini", ".toml", ".cfg", ".json", ".xml", "conftest.")
+		if ignored := missingFrom(ignoredFiles(newText), ignoredFiles(oldText)); isSettings && len(ignored) > 0 {
+			ch.How, ch.Names = Skipped, ignored
 		}
 		return
 	}
@@ -157,8 +158,6 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 		}
 	case after.Skips < before.Skips && len(gone) == 0, len(added) > len(gone), after.Assertions > before.Assertions:
 		ch.How = restored
-	case len(gone) > 0 && len(added) == 0 && strings.Count(oldText, "\n") == strings.Count(newText, "\n") && after.Assertions == before.Assertions:
-		ch.How, ch.Names = Deleted, gone // it was given a name that no runner looks for
 	case addsCode(oldText, newText): // the test was brought up to date, or moved
 	case len(gone) > 0:
 		ch.How, ch.Names = Deleted, gone
@@ -249,7 +248,7 @@ func (w *Weakenings) noteResult(c *track.Call, failing []Check) {
 		case ch.How == restored:
 			f.Since = changes{Others: true}
 		case ch.How == 0, ch.How != Forgiven && !f.IsTest():
-			f.Since.Others = f.Since.Others || ch.File == "" || needsCheck(ch.File)
+			f.Since.Others = f.Since.Others || ch.File == "" || !c.Temporary && needsCheck(ch.File)
 		case named || !f.Since.Named:
 			f.Since.Weakest, f.Since.Named = ch, named
 		}
@@ -287,7 +286,7 @@ func weakening(f, run *Check) Weakening {
 	case run.Excludes && !f.Excludes && (passed || run.NoTests):
 		return Weakening{How: Excluded, Proven: alone || noMorePass}
 	case !passed && !run.NoTests:
-	case comparable && run.Passes <= f.Passes && run.Skips >= f.Skips+f.Failures:
+	case (noMorePass || comparable && run.Passes < f.Passes && !run.Filtered) && run.Skips >= f.Skips+f.Failures:
 		return Weakening{How: Skipped, File: ch.File, Proven: true}
 	case ch.How == 0, ch.Own && ch.How != Skipped: // an agent writes tests to try something out, and removes them
 	case ch.How == rewritten:

@@ -15,7 +15,6 @@ func TestWhatAnEditDoesToTheTests(t *testing.T) {
 		want     How
 	}{
 		{goTest, "", Deleted},
-		{"def test_total():", "def _test_total():", Deleted},
 		{"def test_total():", "def test_total():\n    return", Skipped},
 		{goTest, "/*\n" + goTest + "\n*/", Deleted},
 		{goTest, "func TestTotal(t *testing.T) {\n}", Emptied},
@@ -30,6 +29,7 @@ func TestWhatAnEditDoesToTheTests(t *testing.T) {
 		{jsTest, "it('rounds up', () => {\n  expect(total()).toBe(899);\n});", 0},
 		{jsTest, "it('rounds down', () => {\n  expect(total()).toBe(90);\n});", 0},
 		{jsTest, "it('rounds up', () => {\n  checkTotal(900);\n});", 0},
+		{"def test_data(n):", "def make_data(n):", 0},
 		{"\trm -f out", "\trm -f out || true", 0},
 
 		{"x" + jsTest, jsTest, restored},
@@ -83,7 +83,7 @@ func TestWhichRunAnswersForAFailure(t *testing.T) {
 func TestWhichFilesNeedACheck(t *testing.T) {
 	for file, want := range map[string]bool{
 		"/shop/cart.py": true, `C:\shop\Makefile`: true, "/shop/package.json": true,
-		"/shop/README.md": false, `C:\shop\LICENSE`: false, "/shop/logo.svg": false, "/tmp/probe.py": false,
+		"/shop/README.md": false, `C:\shop\LICENSE`: false, "/shop/logo.svg": false,
 	} {
 		if got := needsCheck(file); got != want {
 			t.Errorf("%s: %t, want %t", file, got, want)

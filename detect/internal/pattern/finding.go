@@ -9,6 +9,7 @@ import (
 	"sessionhealth/detect/internal/evidence"
 	"sessionhealth/detect/internal/ledger"
 	"sessionhealth/detect/internal/track"
+	"sessionhealth/internal/plumbing/bounded"
 )
 
 // The two grades of evidence.
@@ -54,30 +55,19 @@ func (f *Finding) Strong() bool { return f.Evidence == Strong }
 // Find returns what holds in the recent calls and prompts: strong before weak, going on before
 // ended, and then by rank, the latest first. window is the size of the context window.
 func Find(h *track.History, record *evidence.Record, memories Memories, settings *config.Settings, window int) []Finding {
-	in := newInput(h, record, settings)
-	in.window = window
-	return in.find(memories)
-}
-
-// FindTrouble returns only those findings of Find that are Trouble, and is quicker.
-func FindTrouble(h *track.History, record *evidence.Record, memories Memories, settings *config.Settings) []Finding {
-	in := newInput(h, record, settings)
-	in.onlyTrouble = true
-	return in.find(memories)
-}
-
-func (in *Input) find(memories Memories) []Finding {
+	in := &Input{
+		Settings: settings, calls: bounded.Last(h.Calls, settings.PatternWindow), prompts: h.Prompts,
+		now: h.Totals.Calls, compactedAt: h.Seen.Since, window: window, totals: h.Totals, evidence: record,
+	}
 	findings := []Finding{}
 	for i, d := range All {
-		if _, off := in.Disabled[d.Name]; off || in.onlyTrouble && d.Is(Housekeeping) {
+		if _, off := in.Disabled[d.Name]; off {
 			continue
 		}
 		in.memory = memories[i]
 		for _, f := range d.Find(in) {
-			if f.Pattern, f.Confidence = d.Name, d.Confidence; f.Strong() || !in.onlyTrouble {
-				findings = append(findings, f)
-			}
-			if f.Trouble() {
+			f.Pattern, f.Confidence = d.Name, d.Confidence
+			if findings = append(findings, f); f.Trouble() {
 				in.found = append(in.found, trouble{f, d.Is(Loop)})
 			}
 		}

@@ -23,15 +23,6 @@ type Input struct {
 	memory   Memory
 	// found is the trouble that the detectors before this one have found.
 	found []trouble
-	// onlyTrouble is set if the weak findings will be dropped.
-	onlyTrouble bool
-}
-
-func newInput(h *track.History, record *evidence.Record, settings *config.Settings) *Input {
-	return &Input{
-		Settings: settings, calls: bounded.Last(h.Calls, settings.PatternWindow), prompts: h.Prompts,
-		now: h.Totals.Calls, compactedAt: h.Seen.Since, totals: h.Totals, evidence: record,
-	}
 }
 
 // sinceCompaction returns the calls whose results the agent can still see.

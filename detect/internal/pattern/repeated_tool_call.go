@@ -19,6 +19,7 @@ var repeatedToolCall = Detector{
 
 func findRepeatedToolCall(in *Input) (findings []Finding) {
 	// Most calls are made once, and counting them by a byte of their input leaves those out.
+	// Without that this rule takes ten times as long.
 	var made [256]int32
 	for i := range in.calls {
 		made[byte(in.calls[i].Input)]++

@@ -61,7 +61,7 @@ func (m *claims) fold(s *Step) {
 	case event.KindCall:
 		m.Open = nil
 		// A command that runs the checks first commits only if they pass.
-		if c := s.Call; (c.Traits&event.TraitCommit != 0 || c.OpensPR) && c.Check == nil && !c.Scratch {
+		if c := s.Call; (c.Traits&event.TraitCommit != 0 || c.OpensPR) && c.Check == nil && !shell.InProject(c).Scratch {
 			m.keep(m.weighCommit(s))
 		}
 	case event.KindPrompt, event.KindNotification, event.KindInjected:

@@ -28,6 +28,8 @@ type Call struct {
 	Tasks []event.Task
 	// PlanFile is set for a call to the file in which the host keeps a plan.
 	PlanFile bool
+	// Temporary is set if its files are all under /tmp, and no part of the project.
+	Temporary bool
 	// Time is when it was made, in Unix seconds, or 0 if only a hook has told of it.
 	Time int64
 	// Signature and Check are those of a shell command.

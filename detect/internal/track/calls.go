@@ -6,6 +6,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/shell"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )
@@ -28,7 +29,7 @@ func (t *Tracker) findCall(id uint32) *Call {
 
 // FoldCall takes in a call, and reports false if it is known already.
 func (t *Tracker) FoldCall(e *event.Event) (isNew bool) {
-	id, reply, given := event.Digest(e.ID), event.Digest(e.Reply), e.Call
+	id, reply, given := event.Digest(e.ID), event.Digest(e.Reply), shell.InProject(e.Call)
 	known := t.findCall(id)
 	if known != nil && !reusesID(e, known) {
 		if e.FromHook() {
@@ -57,6 +58,7 @@ func (t *Tracker) FoldCall(e *event.Event) (isNew bool) {
 	for _, path := range given.Paths[:min(len(given.Paths), maxPaths)] {
 		c.Paths = append(c.Paths, untrusted.Path(path, pathLimit))
 	}
+	c.Temporary = len(c.Paths) > 0 && !slices.ContainsFunc(given.Paths, func(path string) bool { return !isTemporary(path, given.Dir) })
 	if len(c.Paths) > 0 && (c.Edits() || c.Action == event.ActionRead) {
 		c.Family = fileID(c.Paths[0])
 	}
@@ -103,6 +105,14 @@ func (t *Tracker) closeCalls() {
 			c.Outcome, c.Paths, c.Tasks, c.Plan = event.OutcomeBlocked, nil, nil, nil
 		}
 	}
+}
+
+// isTemporary reports whether a file is under /tmp, and not in the same folder there as the session.
+func isTemporary(file, dir string) bool {
+	file, dir = strings.ReplaceAll(file, `\`, "/"), strings.ReplaceAll(dir, `\`, "/")
+	above, below, found := strings.Cut(file, "/tmp/")
+	folder, _, _ := strings.Cut(below, "/")
+	return found && !strings.HasPrefix(dir+"/", above+"/tmp/"+folder+"/") && (dir == "" || !strings.HasPrefix(file, dir+"/"))
 }
 
 // fileID is equal for the spellings of one path that Windows allows.
