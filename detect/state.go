@@ -18,7 +18,7 @@ import (
 )
 
 // stateVersion changes whenever the same events would fold to another state.
-const stateVersion = 3
+const stateVersion = 4
 
 // State is what the rules need to know of a session. It is bounded, whatever the session's
 // length, and it holds digests where it can do without the text.

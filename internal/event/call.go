@@ -83,8 +83,8 @@ type Call struct {
 	Command string
 	Changes []Change
 	Detail  string
-	// arguments is the JSON that an MCP tool was given.
-	arguments string
+	// Arguments is the JSON that an MCP tool was given. It is not masked, and only read for its secrets.
+	Arguments string
 	// Dir is the folder that the session was in, if that is known. It is not safe to quote.
 	Dir string
 	// Process names the running command that this call waits for or writes to.

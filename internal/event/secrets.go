@@ -14,9 +14,6 @@ type Secrets struct {
 	Asked untrusted.Ask
 }
 
-// SetArguments gives a call its input as JSON, which is only read for the secrets that it names.
-func SetArguments(c *Call, raw string) { c.arguments = raw }
-
 // Fold learns the secrets that an event gives away, and returns the event without those that are
 // known by now. That is a copy if anything had to go. The result still needs the ordinary masking.
 func (s *Secrets) Fold(e *Event) *Event {
@@ -56,7 +53,7 @@ func (s *Secrets) learn(e *Event) {
 	if c := e.Call; c != nil {
 		k.Learn(c.Command)
 		k.Learn(c.Detail)
-		k.LearnBulk(c.arguments)
+		k.LearnBulk(c.Arguments)
 		for _, change := range c.Changes {
 			k.LearnBulk(change.Old)
 			k.LearnBulk(change.New)

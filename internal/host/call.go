@@ -68,7 +68,7 @@ func NewCall(id, reply, tool string, a Arguments, raw string) event.Event {
 	c := new(tools.Get(tool, describeTool))
 	c.Input, c.Family = a.Digest, a.Digest
 	if strings.HasPrefix(tool, "mcp__") {
-		event.SetArguments(c, raw)
+		c.Arguments = raw
 	}
 	if a.Path != "" {
 		c.Paths, c.Label = []string{a.Path}, untrusted.Path(a.Path, LabelLimit)

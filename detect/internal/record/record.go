@@ -40,6 +40,9 @@ func (k *Kept) IsOnlyFailedCommand(unresolved string) bool {
 	return bare && slices.Contains(k.failedCommands, name)
 }
 
+// IsSlip is the name under which IsOnlyFailedCommand was released.
+func (k *Kept) IsSlip(unresolved string) bool { return k.IsOnlyFailedCommand(unresolved) }
+
 // Gone reports whether a file was in a worktree that has been removed.
 func (k *Kept) Gone(file string) bool {
 	return k != nil && slices.ContainsFunc(k.removed, func(name string) bool { return inFolder(file, name) })

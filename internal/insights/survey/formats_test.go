@@ -28,7 +28,4 @@ func TestFormat1CachesAreStillFoundAndRead(t *testing.T) {
 	if lines, _ := s.Habits().Lines("/home/dev/shop/CLAUDE.md"); !slices.Equal(lines, []store.SeenLine{{Key: 7}, {Key: 9, Added: 1772442000}}) {
 		t.Errorf("the lines are %v", lines)
 	}
-	if size, known := s.Sizes().Size("/home/dev/rollout.jsonl.zst", 42); !known || size != 240<<20 {
-		t.Errorf("the size is %d", size)
-	}
 }

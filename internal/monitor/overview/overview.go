@@ -90,7 +90,7 @@ func summaryOf(ctx context.Context, m *monitor.Monitor, entry host.Entry) (Summa
 	return summary, s
 }
 
-// ByNeed is Sessions with each one's state and cost, those that need the person first. An open
+// ByNeed is Latest with each one's state and cost, those that need the person first. An open
 // session is not pushed off the list by newer ones that have ended.
 func ByNeed(ctx context.Context, m *monitor.Monitor, everyProject bool, limit int) ([]Summary, error) {
 	const oldestOpen = 7 * 24 * time.Hour
