@@ -185,23 +185,44 @@ func TestForksCountOnce(t *testing.T) {
 	})
 }
 
+func (h *home) keepSubagent(parent, s *story.Story) {
+	path, lines := h.path(s.ID), string(s.On(h.host).Transcript())
+	if h.host == "claude" {
+		path = filepath.Join(strings.TrimSuffix(h.path(parent.ID), ".jsonl"), "subagents", "agent-"+s.ID+".jsonl")
+	}
+	source := `"source":{"subagent":{"thread_spawn":{"parent_thread_id":"` + parent.ID + `"}}},"cli_version"`
+	h.write(path, []byte(strings.Replace(lines, `"cli_version"`, source, 1)))
+}
+
 func TestSubagentsAddOnlyTheirCost(t *testing.T) {
 	onBothHosts(t, func(h *home) {
 		parent := h.next().Prompt("Look around").Say("Sure.")
 		h.keep(parent)
 		alone := *h.look().Totals.USD
 		for range 3 {
-			s := h.next().Prompt("Never edit the generated files.").Say("Noted.")
-			path, lines := h.path(s.ID), string(s.On(h.host).Transcript())
-			if h.host == "claude" {
-				path = filepath.Join(strings.TrimSuffix(h.path(parent.ID), ".jsonl"), "subagents", "agent-"+s.ID+".jsonl")
-			}
-			source := `"source":{"subagent":{"thread_spawn":{"parent_thread_id":"` + parent.ID + `"}}},"cli_version"`
-			h.write(path, []byte(strings.Replace(lines, `"cli_version"`, source, 1)))
+			h.keepSubagent(parent, h.next().Prompt("Never edit the generated files.").Say("Noted."))
 		}
 		h.wantNone()
 		if got := h.look().Totals; got.Sessions != 1 || *got.USD < 3*alone {
 			h.Errorf("got %s, and one transcript costs %v", asJSON(got), alone)
+		}
+	})
+}
+
+func TestTroubleIsLookedForOnlyInThePersonsOwnTranscripts(t *testing.T) {
+	onBothHosts(t, func(h *home) {
+		loop := func() *story.Story {
+			s := h.next().Prompt("Fix the build")
+			for range 4 {
+				s.Bash("make deploy").Fails("error: no route to the database")
+			}
+			return s.Say("I am stuck.")
+		}
+		parent := loop()
+		h.keep(parent)
+		h.keepSubagent(parent, loop())
+		if got := h.look().Totals; got.Sessions != 1 || got.Episodes() != 1 {
+			h.Errorf("got %s", asJSON(got))
 		}
 	})
 }

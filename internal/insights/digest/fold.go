@@ -30,6 +30,8 @@ type Builder struct {
 	settings *config.Settings
 	watched  detect.Session
 	bill     cost.Bill
+	// NoTrouble spares a transcript the detectors. It is set before the first event, and again after Resume.
+	NoTrouble bool
 	// lastWords is the agent's latest message, and closingWords the one that ended the turn before.
 	// They are read only once it matters what they claim.
 	lastWords, closingWords string
@@ -85,7 +87,9 @@ func NewBuilder(settings *config.Settings) *Builder {
 // Fold takes in the next event. It clones the texts that it keeps, as each would hold on to a whole block of the file.
 func (b *Builder) Fold(e *event.Event) {
 	if e.Kind == event.KindRestart {
-		*b = *NewBuilder(b.settings)
+		fresh := NewBuilder(b.settings)
+		fresh.NoTrouble = b.NoTrouble
+		*b = *fresh
 		return
 	}
 	e = b.at.Secrets.Fold(e)
@@ -125,7 +129,9 @@ func (b *Builder) Fold(e *event.Event) {
 		b.d.Compactions = append(b.d.Compactions, b.d.Rent)
 	}
 	b.foldLoaded(e)
-	b.watch(e)
+	if !b.NoTrouble {
+		b.watch(e)
+	}
 }
 
 func (b *Builder) turn() *Turn { return &b.d.Turns[len(b.d.Turns)-1] }

@@ -64,7 +64,7 @@ func (d *digester) digestAll(ctx context.Context, entries []host.Entry) {
 	for _, entry := range entries {
 		paths = append(paths, entry.Path)
 	}
-	d.digestEach(ctx, paths)
+	d.digestEach(ctx, paths, false)
 	byHost := map[string][]host.Entry{}
 	for _, entry := range entries {
 		if t := d.transcripts[entry.Path]; t.err == nil {
@@ -81,7 +81,7 @@ func (d *digester) digestAll(ctx context.Context, entries []host.Entry) {
 			}
 		}
 	}
-	d.digestEach(ctx, subagents)
+	d.digestEach(ctx, slices.DeleteFunc(subagents, func(path string) bool { return d.transcripts[path] != nil }), true)
 }
 
 func (d *digester) subagentFinder(h host.Host, sessions []host.Entry) func(host.Entry) []host.Entry {
@@ -95,7 +95,8 @@ func (d *digester) subagentFinder(h host.Host, sessions []host.Entry) func(host.
 	return func(host.Entry) []host.Entry { return nil }
 }
 
-func (d *digester) digestEach(ctx context.Context, paths []string) {
+// digestEach looks for no trouble in the transcripts of subagents, as only the person's own is counted.
+func (d *digester) digestEach(ctx context.Context, paths []string, ofSubagents bool) {
 	type job struct {
 		path string
 		info os.FileInfo
@@ -122,7 +123,7 @@ func (d *digester) digestEach(ctx context.Context, paths []string) {
 	for range runtime.GOMAXPROCS(0) + spareWorkers {
 		workers.Go(func() {
 			for j := range jobs {
-				j.Digested, j.err = d.digestOne(ctx, j.path, j.info)
+				j.Digested, j.err = d.digestOne(ctx, j.path, j.info, ofSubagents)
 				// Only the digest is held, so that memory does not grow with every session's state.
 				c := j.Cursor
 				j.Rest, j.Cursor = nil, reader.Cursor{Host: c.Host, SessionID: c.SessionID, Cwd: c.Cwd, Skipped: c.Skipped}
@@ -132,7 +133,7 @@ func (d *digester) digestEach(ctx context.Context, paths []string) {
 	workers.Wait()
 }
 
-func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo) (_ store.Digested, err error) {
+func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo, ofSubagent bool) (_ store.Digested, err error) {
 	var counted int64
 	advance := func(offset int64) {
 		offset = max(min(offset, info.Size()), counted)
@@ -146,7 +147,11 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 			err = fmt.Errorf("internal error while reading %s: %v", path, cause)
 		}
 	}()
-	t, found := d.Store.Digests().Load(path, d.shape)
+	shape := d.shape
+	if ofSubagent {
+		shape += " subagent"
+	}
+	t, found := d.Store.Digests().Load(path, shape)
 	if found && t.Size == info.Size() && t.Modified == info.ModTime().UnixNano() {
 		return *t, nil
 	}
@@ -163,6 +168,7 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 		if builder == nil {
 			builder, t.Cursor = digest.NewBuilder(d.Settings), reader.Cursor{}
 		}
+		builder.NoTrouble = ofSubagent
 		if file.Size()-t.Cursor.Offset < worthSharing {
 			file.Lend()
 		}
@@ -177,7 +183,7 @@ func (d *digester) digestOne(ctx context.Context, path string, info os.FileInfo)
 		return store.Digested{}, cmp.Or(err, fs.ErrNotExist)
 	}
 	t.Size, t.Modified = info.Size(), info.ModTime().UnixNano()
-	if err := d.Store.Digests().Save(path, d.shape, t); err != nil {
+	if err := d.Store.Digests().Save(path, shape, t); err != nil {
 		d.mu.Lock()
 		d.cacheFault = err
 		d.mu.Unlock()
