@@ -14,7 +14,7 @@ import (
 )
 
 // read passes lines through the real reader.
-func read(t *testing.T, lines []byte, cursor *transcript.Cursor, fold func(*transcript.Event)) {
+func read(t testing.TB, lines []byte, cursor *transcript.Cursor, fold func(*transcript.Event)) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "session.jsonl")
 	if err := os.WriteFile(path, lines, 0o600); err != nil {
