@@ -36,6 +36,9 @@ func lowerInto(buf *[longestWord]byte, word string) []byte {
 // suspect judges a name by the words in it: DB_PASSWORD_PROD is a password, and
 // PASSWORD_MIN_LENGTH is not.
 func suspect(name string) suspicion {
+	if !hasNameHint(name) {
+		return innocent
+	}
 	var buf [longestWord]byte
 	if all(name, isLower) {
 		return suspectWord(lowerInto(&buf, name), "")
@@ -63,6 +66,7 @@ func suspect(name string) suspicion {
 
 func isEnvName(name string) bool { return count(name, isLower) == 0 }
 
+// suspectWord judges one word of a name. Each word that it knows needs a hint in nameHints.
 func suspectWord(word []byte, previous string) suspicion {
 	switch string(word) {
 	case "pass", "pwd", "pw", "passcode", "sshpass", "dbpass", "storepass", "keypass":
