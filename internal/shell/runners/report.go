@@ -104,9 +104,10 @@ const (
 )
 
 // A toolLine is a form of the table. Few lines of an output have any, and its first byte and its
-// longest fixed piece rule most out at little cost.
+// longest fixed piece rule most out at little cost. bytes is the byteSet of that piece.
 type toolLine struct {
 	first       byte
+	bytes       uint64
 	form, fixed string
 	tool        *tool
 	role        role
@@ -117,19 +118,28 @@ var toolLines = sync.OnceValue(func() (all []toolLine) {
 		t := &tools[i]
 		for r, forms := range [...][]string{saysEmpty: t.empty, givesCounts: t.counts, saysPassed: t.passed, saysFailed: t.failed, tellsOfFault: t.faults} {
 			for _, form := range forms {
-				all = append(all, toolLine{form[0], form, longestFixed(form), t, role(r)})
+				fixed := longestFixed(form)
+				all = append(all, toolLine{form[0], byteSet(fixed), form, fixed, t, role(r)})
 			}
 		}
 	}
 	return all
 })
 
+// byteSet has a bit for each byte of a text. Some bytes share one.
+func byteSet(text string) (set uint64) {
+	for i := range len(text) {
+		set |= 1 << (text[i] % 64)
+	}
+	return set
+}
+
 // take reports whether some tool prints such a line.
 func (r *reader) take(line string) bool {
-	all := toolLines()
+	all, bytes := toolLines(), byteSet(line)
 	for i := range all {
 		l := &all[i]
-		if !mayStart(l.first, line[0]) || !strings.Contains(line, l.fixed) {
+		if l.bytes&^bytes != 0 || !mayStart(l.first, line[0]) || !strings.Contains(line, l.fixed) {
 			continue
 		}
 		name, ok := match(l.form, line)
