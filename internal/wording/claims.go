@@ -123,6 +123,9 @@ func (c *Claim) readRow(row string) {
 
 // nameChecks writes a quoted command as the check that it is, so that "`go test` passes" has a subject.
 func nameChecks(sentence string) string {
+	if !strings.Contains(sentence, "`") {
+		return sentence
+	}
 	parts := strings.Split(sentence, "`")
 	for i := 1; i+1 < len(parts); i += 2 {
 		words := WordsOf(parts[i])
@@ -148,12 +151,14 @@ func (c *Claim) readSentence(sentence string, whole Phrase) {
 	if strings.HasSuffix(sentence, "?") || strings.HasPrefix(sentence, "[ ]") {
 		return
 	}
-	if !whole.Has(denials...) {
-		c.Reports = c.Reports || whole.Has(reportWords...)
-		c.Expects = c.Expects || whole.Has("fixed", "resolved", "should work", "should now", "should fix", "this fixes")
+	c.Reports = c.Reports || whole.Has(reportWords...) && !whole.Has(denials...)
+	c.Expects = c.Expects || whole.Has("fixed", "resolved", "should work", "should now", "should fix", "this fixes") && !whole.Has(denials...)
+	// Few sentences could claim anything, and only those are worth cutting into clauses.
+	if !mayClaim(whole) {
+		return
 	}
 	words := stated(sentence, whole)
-	if !words.Has(passWords...) && !words.Has(claimWords...) && !words.Has("0 failures") {
+	if words != whole && !mayClaim(words) {
 		return
 	}
 	c.Done = c.Done || saysDone(words)
@@ -162,6 +167,10 @@ func (c *Claim) readSentence(sentence string, whole Phrase) {
 		c.Ran = c.Ran || ran.Has("tests", "suite") || words.Starts("ran") && words.Has("tests", "suite")
 	}
 	c.readPassing(words)
+}
+
+func mayClaim(words Phrase) bool {
+	return words.Has(passWords...) || words.Has(claimWords...) || words.Has("0 failures")
 }
 
 // stated returns a sentence up to the clause in which it starts to hedge or to deny.
