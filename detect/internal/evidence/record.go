@@ -62,7 +62,7 @@ func (r *Record) CallStarted(c *track.Call, e *event.Event) {
 		return !handsIn && strings.Contains(e.Call.Command, strs.BaseName(edit.Path))
 	})
 	// Something that is not known may commit or push as well.
-	if c.Plan == nil || c.Plan.Commit == nil && c.Plan.Push == nil {
+	if (r.Commit != nil || r.Push != nil) && (c.Plan == nil || c.Plan.Commit == nil && c.Plan.Push == nil) {
 		if what := strings.ToLower(c.Tool + " " + e.Call.Command); !c.Reads() && (e.Call.OpensPR || strs.ContainsAny(what, "push", "commit")) {
 			r.Commit, r.Push = nil, nil
 		}

@@ -24,7 +24,8 @@ func decodeResult(id, text string, images int, outcome event.Outcome) event.Even
 	if rest, ok := strings.CutPrefix(e.Text, "Task #"); ok {
 		e.Result.TaskID, _, _ = strings.Cut(rest[:min(len(rest), 20)], " ")
 	}
-	if _, rest, ok := strings.Cut(e.Text, " with ID: "); ok && outcome == event.OutcomeRunning {
+	if outcome == event.OutcomeRunning {
+		_, rest, _ := strings.Cut(e.Text, " with ID: ")
 		e.Result.Process = rest[:strings.IndexAny(rest+".", ". \n")]
 	}
 	if outcome == event.OutcomeBlocked {

@@ -11,8 +11,8 @@ import (
 
 const (
 	slots = 512
-	// longestKey bounds a table's memory. Longer texts seldom come twice.
-	longestKey = 256
+	// longestKey bounds a table's memory. It is enough for most commands, each of which several rules ask about.
+	longestKey = 4 << 10
 )
 
 // Table serves one function, on any number of goroutines. The zero value is empty, so it costs a
