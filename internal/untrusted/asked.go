@@ -26,6 +26,11 @@ const (
 func AskIn(message string) (ask Ask) {
 	const end = 2000
 	rest := strings.ToLower(message[max(len(message)-end, 0):])
+	// One look at the whole spares nearly every message a look at each sentence in each language.
+	otherLanguage := askInOtherLanguage(rest) != notAsked
+	if !otherLanguage && !namesSecret(rest) {
+		return notAsked
+	}
 	opening := "" // of a list, as in "Please provide:"
 	for rest != "" {
 		size := len(rest)
@@ -36,25 +41,31 @@ func AskIn(message string) (ask Ask) {
 			size = i + len(". ")
 		}
 		sentence := rest[:size]
-		ask, rest = max(ask, askInSentence(sentence)), rest[size:]
+		ask, rest = max(ask, askInSentence(sentence, otherLanguage)), rest[size:]
 		const longestItem = 40
 		if strings.HasSuffix(sentence, ":\n") {
 			opening = sentence
 		} else if opening != "" && size <= longestItem {
-			ask = max(ask, min(askInSentence(opening+sentence), askedAbout))
+			ask = max(ask, min(askInSentence(opening+sentence, otherLanguage), askedAbout))
 		}
 	}
 	return ask
 }
 
-func askInSentence(sentence string) Ask {
-	isQuestion := strs.ContainsAny(sentence, "?", "？") || strings.HasSuffix(strings.TrimRight(sentence, "* \n"), ":")
-	if ask := askInOtherLanguage(sentence); ask != notAsked {
-		return ask
+func namesSecret(text string) bool {
+	return strs.ContainsAny(text, "pass", "token", "secret", "key", "pin", "credential")
+}
+
+func askInSentence(sentence string, otherLanguage bool) Ask {
+	if otherLanguage {
+		if ask := askInOtherLanguage(sentence); ask != notAsked {
+			return ask
+		}
 	}
-	if !strs.ContainsAny(sentence, "pass", "token", "secret", "key", "pin", "credential") {
+	if !namesSecret(sentence) {
 		return notAsked
 	}
+	isQuestion := strs.ContainsAny(sentence, "?", "？") || strings.HasSuffix(strings.TrimRight(sentence, "* \n"), ":")
 	words := strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) })
 	has := func(wanted ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
