@@ -2,6 +2,7 @@
 package strs
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,7 +51,17 @@ func IsNumber(s string) bool {
 // Chars counts characters. It includes those that an Omission stands for.
 func Chars(s string) int {
 	n, _ := omitted(s)
-	return n + utf8.RuneCountInString(s)
+	// Nearly all of a transcript is ASCII, which can be counted eight bytes at a time.
+	const word, highBits = 8, 0x8080808080808080
+	for s != "" {
+		if len(s) >= word && binary.LittleEndian.Uint64([]byte(s[:word]))&highBits == 0 {
+			n, s = n+word, s[word:]
+		} else {
+			_, size := utf8.DecodeRuneInString(s)
+			n, s = n+1, s[size:]
+		}
+	}
+	return n
 }
 
 // Number writes a number with commas between its thousands.
