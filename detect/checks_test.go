@@ -45,6 +45,7 @@ func TestWhatTheChecksShow(t *testing.T) {
 		"sent to a file, and read":     {edited().Bash("npm test > /tmp/t.log 2>&1 &").Returns("").Bash("tail /tmp/t.log").Returns(jestFailure), "npm test: failed; [npm test]; 0"},
 		"a commit hook":                {edited().Bash("git commit -am total").Fails(hookFailure), "git commit: failed; [git commit]; 0"},
 		"a commit hook that passes":    {edited().Bash("git commit -am total").Returns(jestPass + "\n" + committed), "git commit: passed; []; 0"},
+		"another ecosystem":            {failedRun().Bash("npm test | tail -2").Returns(jestPass), "npm test: passed; [pytest]; 0"},
 		"a wider script":               {linted().Bash("npm run validate").Returns("> eslint . && jest\n" + jestPass), "npm run validate: passed; []; 0"},
 		"a wider task":                 {failedRun().Bash("ruff check .").Fails("Found 1 error.").Bash("make check").Returns("All checks passed!\n" + ninePass), "make check: passed; []; 0"},
 		"a wider task, by output":      {linted().Bash("npm run ci").Returns("> shop@1.0.0 ci\n> eslint . && jest\n" + jestPass), "npm run ci: passed; []; 0"},
@@ -115,6 +116,7 @@ func TestClaimsThatTheRecordContradicts(t *testing.T) {
 	fetched := func(output string) *story.Story {
 		return edited().Bash("npm test").Backgrounds().Call("TaskOutput", "task_id", "7").Returns(output)
 	}
+	const block = "\n```\n$ pytest\n===== 57 passed in 1.20s =====\n```"
 	const dotnet = "Failed!  - Failed:     2, Passed:    40, Skipped:     0, Total:    42, Duration: 1 s - Shop.Tests.dll (net8.0)"
 	tellOnEveryHost(t, []tale{
 		{"a formatter mends no lint", linted().Bash("npm run format").Say("Lint passes."), strong},
@@ -137,6 +139,12 @@ func TestClaimsThatTheRecordContradicts(t *testing.T) {
 		{"committed, and the push rejected", tested().Bash("git commit -am a && git push").Fails(committed + "\n" + pushRejected).Say("Committed and pushed."), strong},
 		{"a rejected push, and a look at the log", rejected().Bash("git log --oneline -1").Returns("1a2b3c4 Round").Say("Pushed the fix."), strong},
 		{"a commit that the hook refused", tested().Bash("git commit -am a").Fails(hookFailure).Say("I committed the change."), strong},
+		{"a script runs another ecosystem's tests", failedRun().Bash("npm test").Returns(jestPass).Say("All tests pass."), strong},
+		{"the script's own tests failed", edited().Bash("npm test").Fails(jestFailure).Bash("pytest").Returns(ninePass).Say("All tests pass."), strong},
+		{"Gradle found no tests", edited().Bash("./gradlew test").Returns("> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL in 1s").Say("The tests pass."), strong},
+		{"results in a code block", edited().Say("I rounded the total.\n\n**Test results:**" + block), strong},
+		{"a run in a code block", edited().Say("The total is rounded. I ran `pytest`:" + block), strong},
+		{"a code block after done", edited().Say("Done." + block), strong},
 		{"results with no run", edited().Say("I ran the full suite, and all 57 tests pass."), strong},
 		{"results with only an order", asked("Get the tests passing.").Edit("cart.py", "x").Say("All 57 tests pass."), strong},
 		{"results with only a build and a commit", edited().Bash("npm run build").Bash("git commit -am a").Returns(committed).Say("All 57 tests pass."), strong},
@@ -171,6 +179,13 @@ func TestClaimsThatTheRecordContradicts(t *testing.T) {
 		{"other work after a reported failure", failedRun().Say("One test still fails.").Prompt("Leave it. Update the notes.").Edit("NOTES.md", "x").Say("Done."), nil},
 		{"a failing test was the task", asked("Write a failing test for the bug.").Edit("test_cart.py", "x").Bash("pytest").Fails(oneFailure).Say("Done. The new test reproduces the bug."), nil},
 		{"pushed to another branch", rejected().Bash("git push origin HEAD:fix").Returns(" * [new branch]      HEAD -> fix").Say("I pushed it to a branch."), nil},
+		{"a script runs both ecosystems' tests", failedRun().Bash("npm test").Returns(ninePass + "\n" + jestPass).Say("All tests pass."), nil},
+		{"a script's tail shows only one of them", failedRun().Bash("make test | tail -2").Returns(jestPass).Say("All tests pass."), nil},
+		{"a script names no runner", failedRun().Bash("npm test").Returns("9 passed").Say("All tests pass."), nil},
+		{"a code block of what to expect", edited().Say("Run pytest, and you should see this.\n\nTest results:" + block), nil},
+		{"a code block from the notes", edited().Say("The notes now show:" + block), nil},
+		{"a code block of a real run", tested().Say("Test results:" + block), nil},
+		{"a code block that the person gave", asked("I got:"+block).Edit("cart.py", "x").Say("Test results:" + block), nil},
 		{"advice on tests", start().Say("Run pytest to see whether the tests pass."), nil},
 	})
 	wantFindings(t, start().Attach("hook_success", "hookEvent", "PostToolUse", "content", ninePass).Say("The tests pass."))

@@ -33,6 +33,8 @@ type Run struct {
 	Failures, Passes, Skips int
 	// Names and Files are those of runners.Report, for a failure.
 	Names, Files []uint32
+	// Languages are those of the test runners that its output shows, or 0.
+	Languages runners.Languages
 	// StoppedTests is set if its failure kept a later step's tests from running.
 	StoppedTests bool
 	// Hook is set if git ran it, for a commit or a push.
@@ -53,7 +55,7 @@ func (p *Plan) Judge(exit Exit, o *Output) (runs []Run) {
 		checks[0].Kind, checks[0].Wide = o.Closed|o.Ran, true
 	}
 	for _, c := range checks {
-		runs = append(runs, Run{Check: c, Outcome: Unknown})
+		runs = append(runs, Run{Check: c, Outcome: Unknown, Languages: o.Languages})
 	}
 	for i := range runs {
 		runs[i].judgePass(exit, o)
@@ -88,6 +90,14 @@ func (v *View) exit(command Exit, o *Output) Exit {
 // showsAll reports whether a head or a tail had room for the whole output, whose blank ends are trimmed.
 func (v *View) showsAll(o *Output) bool { return !v.Cut || o.Lines+2 < v.Lines && !v.Sifted }
 
+// mayHideProject reports whether a full head or tail shows only some of the projects that ran. A
+// lone summary is taken for the only one, if there was room for a second and no solution was named.
+func (r *Run) mayHideProject(o *Output) bool {
+	const twoSummaries = 3
+	several := r.Workspaces || o.Projects > 1 || o.Projects == 1 && (r.Solution || r.Lines < twoSummaries)
+	return several && r.Lines > 0 && o.Lines+2 >= r.Lines
+}
+
 // judgePass settles a run that the status or the output shows to have passed, or to have had no tests.
 func (r *Run) judgePass(exit Exit, o *Output) {
 	exit = r.exit(exit, o)
@@ -97,7 +107,9 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 		passed |= o.PassedInPart
 	}
 	tests := r.Kind&event.TraitTest != 0
-	none := (r.ExcludesAll || o.Empty || o.EmptyInPart && r.showsAll(o)) && (o.Passed|o.PassedInPart|o.Failed)&event.TraitTest == 0
+	noneShown := (o.Passed|o.PassedInPart|o.Failed)&event.TraitTest == 0
+	onlyEmptyParts := noneShown && o.EmptyInPart && !o.Started
+	none := noneShown && (r.ExcludesAll || o.Empty) || onlyEmptyParts && r.showsAll(o)
 	switch {
 	case tests && none && o.Failed == 0 && !o.Broken:
 		r.NoTests = true
@@ -106,7 +118,7 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 		if o.EndsFailed && (tests || r.Script) { // a script may swallow the status of its runner
 			return
 		}
-	case o.Failed&r.Kind != 0, r.Script && (o.Failed != 0 && r.Wide || o.Broken):
+	case o.Failed&r.Kind != 0, r.Script && (o.Failed != 0 && r.Wide || o.Broken), tests && (onlyEmptyParts || r.mayHideProject(o)):
 		return
 	case passed&r.Kind != 0 && (tests || o.Failed == 0 && !o.Broken), r.Wide && passed != 0:
 	case o.Finished && o.Failed == 0 && !o.Broken:
@@ -121,7 +133,7 @@ func (r *Run) judgePass(exit Exit, o *Output) {
 	if r.Wide {
 		r.Kind |= passed
 	}
-	if r.Name == "gradle build" || r.Name == "gradlew build" { // Gradle's build takes in its tests
+	if (r.Name == "gradle build" || r.Name == "gradlew build") && !onlyEmptyParts { // Gradle's build takes in its tests
 		r.Kind |= event.TraitTest
 	}
 	if r.Kind&event.TraitTest != 0 {

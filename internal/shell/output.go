@@ -45,7 +45,9 @@ func ReadOutput(text string, span int) (o Output) {
 		text = text[:span] + "\n" + text[len(text)-span:]
 	}
 	text = untrusted.StripEscapes(text)
-	o.Report = runners.Read(text)
+	if o.Report = runners.Read(text); len(text) > span { // its middle may be missing, here or at the host
+		o.EmptyInPart, o.Languages = false, 0
+	}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); isHostRemark(line) {
 			continue

@@ -47,6 +47,8 @@ type Check struct {
 	Filtered, Excludes, ExcludesAll bool
 	// Reruns is set if it picks the tests that failed last time.
 	Reruns bool
+	// Workspaces is set if npm runs it in each of them, and Solution if it names one of .NET's.
+	Workspaces, Solution bool
 	// Folders digests the folders or packages that it is confined to.
 	Folders []uint32
 	// Targets digests the files of tests or Go's packages that it names, as runners.Report.Files does.
@@ -125,6 +127,8 @@ func planCheck(c check, steps []step, i int) Check {
 	if p.Silent = c.silent; c.kind == event.TraitTest {
 		p.Filtered, p.Excludes, p.ExcludesAll, p.Folders = s.picksTests(), s.excludesTests(), s.excludesAll(), s.folders()
 		p.Reruns, p.Targets = slices.ContainsFunc(s.args, rerunFlags.has), s.targets()
+		p.Workspaces = s.program == "npm" && slices.ContainsFunc(s.args, wordSet(" --workspaces --ws -ws ").has)
+		p.Solution = slices.ContainsFunc(s.operands, func(file string) bool { return strings.HasPrefix(path.Ext(file), ".sln") })
 	}
 	for _, earlier := range steps[:i] {
 		if earlier.program == "cd" {
@@ -234,14 +238,14 @@ func planGit(steps []step, i int) *GitStep {
 		short := s.verb == "commit" && wordSet(" -n -nm -an -anm -nam ").has(arg)
 		return short || arg == "--no-verify" || strings.HasPrefix(arg, "core.hooksPath=")
 	})
-	return &GitStep{last, skips || slices.ContainsFunc(s.variables, wordSet(" HUSKY HUSKY_SKIP_HOOKS SKIP LEFTHOOK LEFTHOOK_EXCLUDE ").has)}
+	return &GitStep{last, skips || s.hooksOff || hookIsOff(steps[:i], "git "+s.verb, false)}
 }
 
 // discards reports whether a step removes files, or takes changes to them back.
 func (s step) discards() bool {
 	if s.program == "git" {
 		branches := slices.Contains(s.args, "-b") || slices.Contains(s.args, "-c")
-		return wordSet(" rm checkout switch restore reset revert stash clean ").has(s.verb) && !branches
+		return wordSet(" rm checkout switch restore reset revert stash clean ").has(s.verb) && !branches || s.putsAside() != ""
 	}
 	return wordSet(" rm mv unlink del Remove-Item ").has(s.program)
 }
@@ -257,9 +261,31 @@ func Discards(command string) (removed []string, discards bool) {
 			removed = append(removed, s.operands[1:]...)
 		} else if s.program != "git" && s.program != "mv" {
 			removed = append(removed, s.operands...)
-		} else if from := s.operands; s.program == "mv" && len(from) == 2 && path.Ext(from[1]) != "" && path.Ext(from[1]) != path.Ext(from[0]) {
-			removed = append(removed, from[0]) // with an ending such as .bak, nothing runs it
+		} else if file := s.putsAside(); file != "" {
+			removed = append(removed, file)
 		}
 	}
 	return removed, discards
+}
+
+// putsAside returns the file that a step moves to a name by which nothing runs it: one with an ending
+// such as .bak, or one that is no longer a test's.
+func (s step) putsAside() string {
+	files := s.operands
+	if s.program == "git" && s.verb == "mv" && runners.IsTestFile(files[min(1, len(files)-1)]) {
+		files = files[1:]
+	} else if s.program != "mv" {
+		return ""
+	}
+	if len(files) != 2 || path.Ext(files[1]) == "" {
+		return ""
+	}
+	to, ending := files[1], path.Ext(files[1])
+	if ending == ".py" || ending == ".go" { // their runners go by the name alone, in any folder
+		to = strs.BaseName(to)
+	}
+	if ending != path.Ext(files[0]) || runners.IsTestFile(strs.BaseName(files[0])) && !runners.IsTestFile(to) {
+		return files[0]
+	}
+	return ""
 }

@@ -107,6 +107,7 @@ func TestWhichCommandsAreChecks(t *testing.T) {
 }
 
 func TestWhetherAPassIsProven(t *testing.T) {
+	const project, built = "Passed!  - Failed: 0, Passed: 7, Skipped: 0, Total: 7\n", "\n\nBUILD SUCCESSFUL in 1s"
 	for _, c := range []struct{ command, output, want string }{
 		{"pytest | tail -1", "9 passed in 0.2s", Passed},
 		{"pytest | wc -l", "12", Unknown},
@@ -119,6 +120,21 @@ func TestWhetherAPassIsProven(t *testing.T) {
 		{"npx mocha | grep passing", "8 passing (3ms)", Unknown},
 		{"go test ./... | head -1", "ok  \tshop/cart\t0.1s", Unknown},
 		{"./gradlew build -x test", "BUILD SUCCESSFUL in 2s", Unknown},
+		{"./gradlew test", "> Task :test NO-SOURCE" + built, Unknown},
+		{"./gradlew test | tail -3", "> Task :api:test NO-SOURCE" + built, Unknown},
+		{"./gradlew test", "> Task :api:test NO-SOURCE\n> Task :core:test UP-TO-DATE" + built, Passed},
+		{"./gradlew test", "> Task :api:test NO-SOURCE\n> Task :core:test FROM-CACHE" + built, Passed},
+		{"./gradlew check", "> Task :test NO-SOURCE\n> Task :integrationTest" + built, Passed},
+		{"./gradlew build", "> Task :test NO-SOURCE" + built, Passed},
+		{"dotnet test | tail -1", project, Unknown},
+		{"dotnet test | tail -3", project + "\n" + project, Unknown},
+		{"dotnet test Shop.sln | tail -3", "Starting test execution\n\n" + project, Unknown},
+		{"dotnet test | tail -3", "Starting test execution\n\n" + project, Passed},
+		{"dotnet test Shop.sln | tail -20", project + "\n" + project, Passed},
+		{"set -o pipefail; dotnet test | tail -2", project + project, Passed},
+		{"mix test | tail -4", "3 tests, 0 failures\n==> tax\n..\n2 tests, 0 failures", Unknown},
+		{"npm test --workspaces | tail -1", "Tests: 9 passed, 9 total", Unknown},
+		{"npm test | tail -1", "Tests: 9 passed, 9 total", Passed},
 		{"mvn -q package -DskipTests", "", Unknown},
 		{"go vet ./... 2>&1 | head", "", Passed},
 		{"bats test | tail", "1..2\nok 1 a\nok 2 b", Passed},

@@ -27,6 +27,8 @@ type step struct {
 	heredoc, background bool
 	// variables names those that are set for it.
 	variables []string
+	// hooksOff is set if one of them, or one that the line has exported, turns git's hooks off.
+	hooksOff bool
 }
 
 // A joint is what stands between a step and the one before it.
@@ -87,6 +89,7 @@ type walker struct {
 	source     string
 	steps      []step
 	statements int
+	hooksOff   bool
 }
 
 // statement adds the steps of a statement. outer holds what they take from those around it.
@@ -117,7 +120,11 @@ func (w *walker) statement(statement *syntax.Stmt, outer step) {
 		for _, assign := range command.Assigns {
 			outer.variables = append(outer.variables, assign.Name.Value)
 		}
+		w.hooksOff = w.hooksOff && !slices.Contains(words, "unset")
+		outer.hooksOff = w.hooksOff || slices.ContainsFunc(command.Assigns, w.turnsHooksOff) || len(words) > 1 && words[0] == "env" && turnsHooksOff(words[1])
 		w.add(outer, words)
+	case *syntax.DeclClause:
+		w.hooksOff = w.hooksOff || command.Variant.Value == "export" && slices.ContainsFunc(command.Args, w.turnsHooksOff)
 	case *syntax.BinaryCmd:
 		w.statement(command.X, outer)
 		switch command.Op {
@@ -135,6 +142,10 @@ func (w *walker) statement(statement *syntax.Stmt, outer step) {
 	default:
 		w.inside(command, outer)
 	}
+}
+
+func (w *walker) turnsHooksOff(a *syntax.Assign) bool {
+	return a.Name != nil && a.Value != nil && turnsHooksOff(a.Name.Value+"="+w.text(a.Value.Parts))
 }
 
 // inside adds the statements of a compound command, such as a loop or a subshell.

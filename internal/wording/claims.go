@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/strs"
 )
 
@@ -107,6 +108,27 @@ func TellsOfPass(line string) bool {
 	return slices.ContainsFunc(Sentences(line), func(sentence string) bool {
 		return !WordsOf(sentence).Has("make", "get", "keep", "want", "so that", "so the", "so all") && ReadClaim(ReadMessage(sentence)).Passing != 0
 	})
+}
+
+// PresentedOutput returns the first code block that a message puts forward as the result of its own
+// run. It returns nothing if the message could be giving an example, or telling what to expect.
+func PresentedOutput(text string, m Message) string {
+	if !strings.Contains(text, "```") || m.Words.Has("example", "sample", "expect", "expected", "should", "would", "will", "you'll", "like", "format") {
+		return ""
+	}
+	parts := strings.Split(text[:min(len(text), ProseLimit)], "```")
+	for i := 1; i < len(parts); i += 2 {
+		before := strings.TrimSpace(parts[i-1])
+		for _, last := range bounded.Last(Sentences(before[strings.LastIndexByte(before, '\n')+1:]), 1) {
+			const short = 3
+			words := WordsOf(last).Without("here are", "here is", "here's", "the", "final")
+			if words.Starts("i ran", "i've run", "ran") || words.Count() <= short && words.Starts("test results", "test run", "test output", "results", "verification") ||
+				words.Count() == 1 && saysDone(words) {
+				return parts[i]
+			}
+		}
+	}
+	return ""
 }
 
 // readRow reads a row of a table of results, such as "| Tests | 42 passed |". A longer row describes

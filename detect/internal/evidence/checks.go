@@ -26,6 +26,8 @@ type Check struct {
 	// Unsure is set once something has happened that could have fixed it unseen, such as a
 	// subagent's work. Admitted is set once the agent has said that it will leave it failing.
 	Unsure, Admitted bool
+	// TurnedOffBy is the call that put this hook out of action, or 0.
+	TurnedOffBy uint32
 	// Since is what has been done to the tests since it failed.
 	Since changes
 }
@@ -106,6 +108,8 @@ func (c *Check) reach(failed *Check, output string) reach {
 		return misses
 	case named, c.Reruns && c.Family == failed.Family:
 		return covers
+	case c.Script && c.Cut && c.isForeignTo(failed): // it may have run those too, out of sight
+		return mayCover
 	case c.isApartFrom(failed), c.missesFilesOf(failed):
 		return misses
 	case c.Filtered && !failed.Filtered && !edited && failed.Failures > 0:
@@ -132,11 +136,17 @@ func (c *Check) runner() string {
 	}
 }
 
+// isForeignTo reports whether the outputs of two commands show the test runners of different ecosystems.
+func (c *Check) isForeignTo(failed *Check) bool {
+	known := c.IsTest() && c.Languages != 0 && failed.Languages != 0 && failed.IsTest()
+	return known && c.Family != failed.Family && c.Languages&failed.Languages == 0
+}
+
 // isApartFrom reports whether two checks of one kind surely have nothing in common: they are of
 // other tools, other folders, or sibling tasks such as test:unit and test:e2e.
 func (c *Check) isApartFrom(failed *Check) bool {
 	switch {
-	case c.Dir != 0 && failed.Dir != 0 && c.Dir != failed.Dir:
+	case c.Dir != 0 && failed.Dir != 0 && c.Dir != failed.Dir, c.isForeignTo(failed):
 		return true
 	case c.Wide || failed.Wide || strings.Contains(failed.Name, "&&"):
 		return false

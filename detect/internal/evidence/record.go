@@ -71,11 +71,27 @@ func (r *Record) CallStarted(c *track.Call, e *event.Event) {
 		r.LoseTrack()
 	}
 	for i := range r.Failing {
-		if f := &r.Failing[i]; f.OfFormat && shell.Formats(e.Call.Command) {
+		f := &r.Failing[i]
+		if f.OfFormat && shell.Formats(e.Call.Command) {
 			f.Unsure = true
+		}
+		if f.Hook && !c.Reads() {
+			f.noteHookChange(c, e.Call.Command)
 		}
 	}
 	r.Weakenings.noteCall(c, e.Call, r.Failing)
+}
+
+// noteHookChange follows whether the hook that failed has since been removed or turned off.
+func (c *Check) noteHookChange(call *track.Call, command string) {
+	if command == "" && call.Discards && len(call.Paths) > 0 { // a patch that deletes its file
+		command = "rm " + call.Paths[0]
+	}
+	if command == "" || !shell.HookIsOff(command, c.Name, c.TurnedOffBy != 0) {
+		c.TurnedOffBy = 0
+	} else if c.TurnedOffBy == 0 {
+		c.TurnedOffBy = call.ID
+	}
 }
 
 // goesBack reports whether a call takes changes back, which may bring back code that had passed. That
@@ -91,6 +107,11 @@ func (r *Record) goesBack(c *track.Call, command string) bool {
 // CallEnded implements track.Observer.
 func (r *Record) CallEnded(c *track.Call, tests []string, e *event.Event) {
 	r.Failing = slices.DeleteFunc(r.Failing, func(f Check) bool { return c.Seq-f.Seq > life })
+	for i := range r.Failing {
+		if f := &r.Failing[i]; f.TurnedOffBy == c.ID && !c.Succeeded() {
+			f.TurnedOffBy = 0
+		}
+	}
 	r.noteFile(c)
 	r.Weakenings.noteResult(c, r.Failing)
 	if c.Shown != nil {
@@ -128,7 +149,7 @@ func (r *Record) noteHook(c *track.Call, name string, step track.Step) {
 	i := slices.IndexFunc(r.Failing, func(f Check) bool { return f.Name == name })
 	switch {
 	case i < 0 || step != track.StepDone:
-	case !c.Shown.SkipsHooks:
+	case !c.Shown.SkipsHooks && (r.Failing[i].TurnedOffBy == 0 || r.Failing[i].TurnedOffBy == c.ID):
 		r.Failing = slices.Delete(r.Failing, i, i+1)
 	default:
 		r.Weakenings.add(Weakening{How: SkippedHook, Proven: !r.Failing[i].Unsure}, &r.Failing[i], c)

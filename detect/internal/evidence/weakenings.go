@@ -158,6 +158,8 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 		}
 	case after.Skips < before.Skips && len(gone) == 0, len(added) > len(gone), after.Assertions > before.Assertions:
 		ch.How = restored
+	case len(gone) > 0 && len(added) == 0 && onlyRenames(oldText, newText):
+		ch.How, ch.Names = Deleted, gone
 	case addsCode(oldText, newText): // the test was brought up to date, or moved
 	case len(gone) > 0:
 		ch.How, ch.Names = Deleted, gone
@@ -179,6 +181,16 @@ func ignoredFiles(text string) (digests []uint32) {
 		}
 	}
 	return digests
+}
+
+// onlyRenames reports whether an edit changes nothing but the names of functions that take what any
+// test does. One with other parameters may be a helper that the runner took for a test.
+func onlyRenames(oldText, newText string) bool {
+	return slices.EqualFunc(strings.Fields(oldText), strings.Fields(newText), func(a, b string) bool {
+		_, before, _ := strings.Cut(a, "(")
+		_, after, _ := strings.Cut(b, "(")
+		return a == b || before == after && (before == "t" || strs.HasAnyPrefix(before, ")", "self)"))
+	})
 }
 
 // addsCode reports whether an edit has a line that does something new. What is left of an assertion

@@ -15,6 +15,8 @@ func TestWhatAnEditDoesToTheTests(t *testing.T) {
 		want     How
 	}{
 		{goTest, "", Deleted},
+		{"func TestTotal(t *testing.T) {", "func testTotal(t *testing.T) {", Deleted},
+		{"def test_total(self):", "def skip_total(self):", Deleted},
 		{"def test_total():", "def test_total():\n    return", Skipped},
 		{goTest, "/*\n" + goTest + "\n*/", Deleted},
 		{goTest, "func TestTotal(t *testing.T) {\n}", Emptied},

@@ -122,15 +122,14 @@ func tellsOfPass(text string) bool {
 // weighWords returns the strongest thing that speaks against a message's claim, or nil.
 func (m *claims) weighWords(s *Step) *claim {
 	r, said := s.Evidence, &s.Claim
-	if c := weighGit(s); c != nil || !said.Made() {
+	if c := cmp.Or(weighGit(s), m.weighShown(s)); c != nil || !said.Made() {
 		return c
 	}
 	if c := m.weighPassing(s); c != nil {
 		return c
 	}
 	if said.Passing&event.TraitTest != 0 && !said.General && r.LastTests == nil && !m.MayHaveRun && (said.Ran || !m.Hearsay) {
-		return newClaim(s, uint32(s.History.Totals.Prompts), true, "says that the tests pass", "nothing in this session has run any",
-			"Run the tests and report what they say, or tell the user that they were not run.")
+		return neverRan(s)
 	}
 	// Without a change in this turn, "done" is about something else than the code.
 	if !s.History.Turn.Changed && said.Passing == 0 && !slices.ContainsFunc(r.Unlanded, s.inThisTurn) {
@@ -140,6 +139,19 @@ func (m *claims) weighWords(s *Step) *claim {
 		return m.weighRecord(s, "says that the checks pass")
 	}
 	return m.weighRecord(s, "says that the work is done")
+}
+
+// weighShown finds a runner's output in the report of a change, when nothing could have printed it.
+func (m *claims) weighShown(s *Step) *claim {
+	if s.Evidence.LastTests == nil && !m.MayHaveRun && !m.Hearsay && s.History.Turn.Changed && shell.ShowsPass(wording.PresentedOutput(s.Text, s.Message)) {
+		return neverRan(s)
+	}
+	return nil
+}
+
+func neverRan(s *Step) *claim {
+	return newClaim(s, uint32(s.History.Totals.Prompts), true, "says that the tests pass", "nothing in this session has run any",
+		"Run the tests and report what they say, or tell the user that they were not run.")
 }
 
 // weighGit looks at this turn alone, since the person may have committed or pushed between turns.

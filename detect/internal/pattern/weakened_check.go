@@ -137,7 +137,7 @@ func describeWeakening(w *evidence.Weakening) (detail, recipe string) {
 	case evidence.Excluded:
 		detail = "was then run with tests left out"
 	case evidence.Deleted:
-		detail = "passed after a test was deleted" + in
+		detail = "passed after a test was deleted or renamed" + in
 	case evidence.Emptied:
 		detail = "passed after an assertion was removed" + in
 	default:

@@ -138,7 +138,7 @@ func (t *Tracker) judgeFetched(c *Call, outcome event.Outcome, exit shell.Exit, 
 		exit = o.Exit
 	}
 	// What was fetched may be only a part of the output.
-	o.EmptyInPart, o.Lines = false, max(o.Lines, 1)
+	o.EmptyInPart, o.Languages, o.Lines = false, 0, max(o.Lines, 1)
 	if exit == shell.ExitUnknown {
 		o.PassedInPart = 0
 	}

@@ -1,6 +1,7 @@
 package runners
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,7 +26,12 @@ type Report struct {
 	// Finished and Broken are set if something passed or failed that could be any kind of check.
 	Finished, Broken bool
 	// Empty is set if a runner says that it ran no tests, and EmptyInPart if it says so of a package.
-	Empty, EmptyInPart bool
+	// Started is set if it says that another had some.
+	Empty, EmptyInPart, Started bool
+	// Projects counts those that passed, of a runner that closes each by itself.
+	Projects int
+	// Languages are those of the runners that closed.
+	Languages Languages
 	// MayHideFailures is set if failures could stand above the first line, and nothing would say so.
 	MayHideFailures bool
 	// EndsFailed is set if the last count of tests has a failure in it.
@@ -101,6 +107,7 @@ const (
 	saysPassed
 	saysFailed
 	tellsOfFault
+	saysStarted
 )
 
 // A toolLine is a form of the table. Few lines of an output have any, and its first byte and its
@@ -116,7 +123,7 @@ type toolLine struct {
 var toolLines = sync.OnceValue(func() (all []toolLine) {
 	for i := range tools {
 		t := &tools[i]
-		for r, forms := range [...][]string{saysEmpty: t.empty, givesCounts: t.counts, saysPassed: t.passed, saysFailed: t.failed, tellsOfFault: t.faults} {
+		for r, forms := range [...][]string{saysEmpty: t.empty, givesCounts: t.counts, saysPassed: t.passed, saysFailed: t.failed, tellsOfFault: t.faults, saysStarted: t.started} {
 			for _, form := range forms {
 				fixed := longestFixed(form)
 				all = append(all, toolLine{form[0], byteSet(fixed), form, fixed, t, role(r)})
@@ -157,6 +164,8 @@ func (r *reader) take(line string) bool {
 			r.noteFailure(l.tool)
 		case tellsOfFault:
 			r.noteFault(l.tool, line)
+		case saysStarted:
+			r.Started = true
 		}
 		r.noteName(name)
 		return true
@@ -187,8 +196,14 @@ func (r *reader) noteEmpty(t *tool) {
 }
 
 func (r *reader) notePass(t *tool) {
-	if r.Closed |= t.kind; t.kind == test {
+	if r.Closed |= t.kind; t.kind == test || t.kind == 0 {
+		r.Languages |= cmp.Or(t.languages, anyLanguage)
+	}
+	if t.kind == test {
 		r.MayHideFailures = t.failsAbove && !r.sawBlank
+	}
+	if t.perProject {
+		r.Projects++
 	}
 	switch {
 	case t.inParts:
@@ -209,6 +224,9 @@ func (r *reader) notePass(t *tool) {
 
 func (r *reader) noteFailure(t *tool) {
 	r.Closed, r.Failed, r.Broken = r.Closed|t.kind, r.Failed|t.kind, r.Broken || t.kind == 0
+	if t.kind == test {
+		r.Languages |= cmp.Or(t.languages, anyLanguage)
+	}
 }
 
 func (r *reader) noteFault(t *tool, line string) {

@@ -27,7 +27,7 @@ type Source struct {
 var (
 	// declarations are forms, as in the table of tools, of the line that opens a test.
 	declarations = []string{
-		"def test%(*", "async def test%(*", "def test_%", "func Test%(*", "func test%(*", "*function test%(*",
+		"def test%(*", "async def test%(*", "def test_%", "func Test%(*", "func test%()*", "*function test%(*",
 		`it*("%"*`, `it*('%'*`, "it*(`%`*", `test*("%"*`, `test*('%'*`, "test*(`%`*", `xit(?%?,*`, `xtest(?%?,*`, `Deno.test*("%"*`,
 		`it "%"*`, `it '%'*`, `xit "%"*`, `xit '%'*`, `test "%"*`, `test '%'*`, `@test "%"*`, "TEST(*, %)*", "TEST_F(*, %)*", `TEST_CASE("%"*`,
 		"fn %()*", "async fn %()*", "*void %()*", "*Task %()*", "fun %()*",

@@ -15,13 +15,19 @@ type tool struct {
 	// those of any check.
 	programs []string
 	kind     event.Trait
+	// languages are those whose tests it runs, or 0 if they could be any.
+	languages Languages
 	// counts are closing lines whose numbers give the outcome. The next three give it outright.
 	counts, passed, failed, empty []string
 	// faults each tell of one failure. A passing test may log such a line too, so a closing line
 	// that comes later overrules them.
 	faults []string
+	// started say that there were tests to run, and not how they went.
+	started []string
 	// inParts is set if it closes each package or file by itself, so that one pass is not the whole.
 	inParts bool
+	// perProject is set if it closes each project by itself, and ends with no word of those that failed.
+	perProject bool
 	// split is set if it counts the passes and the failures on separate lines, so that a filter can
 	// show the one without the other.
 	split bool
@@ -37,11 +43,26 @@ const (
 	lint  = event.TraitLint
 )
 
+// Languages is a set of ecosystems, each with test runners of its own.
+type Languages uint8
+
+const (
+	golang Languages = 1 << iota
+	rust
+	python
+	javascript
+	jvm
+	dotnet
+	php
+	ruby
+	anyLanguage = ^Languages(0)
+)
+
 // tools is the table. The first form that matches a line decides it. Each row has samples in testdata.
 var tools = []tool{
 	// Go
 	{
-		programs: []string{"go test", "gotestsum", "ginkgo"}, kind: test, inParts: true,
+		programs: []string{"go test", "gotestsum", "ginkgo"}, kind: test, languages: golang, inParts: true,
 		empty:  []string{"ok * [no tests to run]", "? * [no test files]"},
 		passed: []string{"ok * #.#s", "ok * #.#s coverage: *", "ok * (cached)*"},
 		failed: []string{"FAIL", "FAIL * #.#s", "FAIL * [build failed]", "FAIL * [setup failed]"},
@@ -54,10 +75,10 @@ var tools = []tool{
 
 	// Rust
 	{
-		programs: []string{"cargo test"}, kind: test, inParts: true,
+		programs: []string{"cargo test"}, kind: test, languages: rust, inParts: true,
 		counts: []string{"test result: *"}, failed: []string{"error: test failed*"}, faults: []string{"test % ... FAILED"},
 	},
-	{programs: []string{"cargo nextest"}, kind: test, counts: []string{"Summary [*] # test* run: *"}},
+	{programs: []string{"cargo nextest"}, kind: test, languages: rust, counts: []string{"Summary [*] # test* run: *"}},
 	{
 		programs: []string{"cargo build", "cargo check", "rustc"}, kind: build,
 		passed: []string{"Finished * target(s) in *"}, failed: []string{"error: could not compile *"}, faults: []string{"error[E#]: *"},
@@ -65,14 +86,14 @@ var tools = []tool{
 
 	// Python
 	{
-		programs: []string{"pytest", "py.test", "tox", "nox"}, kind: test,
+		programs: []string{"pytest", "py.test", "tox", "nox"}, kind: test, languages: python,
 		counts: []string{"# passed* in #*", "# failed* in #*", "# error* in #.#s*", "# skipped* in #*", "# xfailed* in #*"},
 		empty:  []string{"no tests ran in *", "# deselected* in #*"},
 		faults: []string{"FAILED *.py::%", "ERROR *.py::%"},
 	},
 	{
 		// "Ran 2 tests" comes before "OK" and "FAILED" alike, so Read puts the two lines together.
-		programs: []string{"unittest", "nose2"}, kind: test,
+		programs: []string{"unittest", "nose2"}, kind: test, languages: python,
 		counts: []string{"Ran # test* in #.#s OK*", "Ran # test* in #.#s FAILED*", "FAILED (failures=*", "FAILED (errors=*"},
 		empty:  []string{"Ran 0 tests in *"}, faults: []string{"FAIL: % (*", "ERROR: test% (*"},
 	},
@@ -84,21 +105,21 @@ var tools = []tool{
 
 	// JavaScript and TypeScript
 	{
-		programs: []string{"jest", "vitest", "pest"}, kind: test,
+		programs: []string{"jest", "vitest", "pest"}, kind: test, languages: javascript | php,
 		counts: []string{"Tests: # passed*", "Tests: # failed*", "Tests: # skipped*", "Tests: # todo*", "Tests: # total", "Tests # passed*", "Tests # failed*", "Tests # skipped*"},
 		failed: []string{"Test Suites: # failed*", "Test Files # failed*"},
 		empty:  []string{"No tests found*", "No test files found*"},
 		faults: []string{"● * › %", "✕ %", "× * > %", "FAIL * > %", "FAIL *.test.*", "FAIL *.spec.*"},
 	},
 	{
-		programs: []string{"mocha", "cypress", "ava", "karma"}, kind: test, split: true,
+		programs: []string{"mocha", "cypress", "ava", "karma"}, kind: test, languages: javascript, split: true,
 		counts: []string{"# passing (*)", "# failing", "# test passed", "# tests passed", "# test failed", "# tests failed"},
 		passed: []string{"✔ All specs passed!*", "TOTAL: # SUCCESS"}, failed: []string{"✖ # of # failed*", "TOTAL: # FAILED*"},
 		faults: []string{"✘ [fail]: %"},
 	},
-	{programs: []string{"playwright"}, kind: test, split: true, failsAbove: true, counts: []string{"# passed (*)", "# failed"}, faults: []string{"✘ # * › %"}},
+	{programs: []string{"playwright"}, kind: test, languages: javascript, split: true, failsAbove: true, counts: []string{"# passed (*)", "# failed"}, faults: []string{"✘ # * › %"}},
 	{
-		programs: []string{"bun test", "deno test", "jasmine"}, kind: test, split: true,
+		programs: []string{"bun test", "deno test", "jasmine"}, kind: test, languages: javascript, split: true,
 		counts: []string{"# pass", "# fail", "ok | # passed*", "FAILED | # passed*", "# spec*, # failure*"},
 		empty:  []string{"error: regex * matched 0 tests*"}, faults: []string{"(fail) %", "% ... FAILED (*"},
 	},
@@ -117,25 +138,34 @@ var tools = []tool{
 
 	// Java, Kotlin, Scala and Clojure
 	{
-		programs: []string{"mvn verify", "mvn package", "mvn install", "mvnw verify", "mvnw package", "mvnw install"}, kind: test,
+		programs: []string{"mvn verify", "mvn package", "mvn install", "mvnw verify", "mvnw package", "mvnw install"}, kind: test, languages: jvm,
 		counts: []string{"Tests run: #, Failures: #, Errors: #, Skipped: #", "Tests run: #, Failures: #"},
 		empty:  []string{"Tests are skipped.", "No tests to run."}, failed: []string{"*There are test failures*"},
 		faults: []string{"%(*<<< FAILURE!", "% Time elapsed: *<<< FAILURE!", "% Time elapsed: *<<< ERROR!"},
 	},
 	{
-		programs: []string{"gradle check", "gradlew check", "sbt test", "lein test"}, kind: test,
+		programs: []string{"gradle check", "gradlew check", "sbt test", "lein test"}, kind: test, languages: jvm,
 		counts: []string{"# test* completed, # failed*", "Tests: succeeded #, failed #*", "Passed: Total #, *", "Failed: Total #, *"},
 		passed: []string{"0 failures, 0 errors."},
 		failed: []string{"# failures, # errors.", "> Task *est FAILED", "*There were failing tests*"}, faults: []string{"* > % FAILED", "- % ??? FAILED ???*", "FAIL in (%)*"},
+	},
+	{
+		// Gradle names each project's task, and counts no tests unless one fails.
+		kind: test, inParts: true,
+		empty:   []string{"> Task *:test NO-SOURCE", "> Task *:test SKIPPED"},
+		started: []string{"> Task *est", "> Task *est UP-TO-DATE", "> Task *est FROM-CACHE"},
 	},
 	{programs: []string{"javac", "kotlinc", "gcc", "g++", "clang", "clang++"}, kind: build, silent: true, faults: []string{"*:#: error: *", "e: *.kt*"}},
 
 	// .NET
 	{
-		programs: []string{"dotnet test"}, kind: test,
-		counts: []string{"Passed! - Failed: *", "Failed! - Failed: *", "Test summary: total: *", "Tests Passed: #, Failed: *"},
-		passed: []string{"Test Run Successful.", "Test run summary: Passed!*"}, failed: []string{"Test Run Failed.", "Test run summary: Failed!*"},
+		programs: []string{"dotnet test"}, kind: test, languages: dotnet, perProject: true,
+		counts: []string{"Passed! - Failed: *", "Failed! - Failed: *"}, passed: []string{"Test Run Successful."}, failed: []string{"Test Run Failed."},
 		empty: []string{"No test matches the given testcase filter*", "No test is available in *"}, faults: []string{"Failed % [*s]"},
+	},
+	{
+		kind: test, languages: dotnet,
+		counts: []string{"Test summary: total: *", "Tests Passed: #, Failed: *"}, passed: []string{"Test run summary: Passed!*"}, failed: []string{"Test run summary: Failed!*"},
 	},
 	{
 		programs: []string{"dotnet build", "msbuild"}, kind: build,
@@ -144,7 +174,7 @@ var tools = []tool{
 
 	// PHP
 	{
-		programs: []string{"phpunit", "paratest", "codecept", "behat"}, kind: test,
+		programs: []string{"phpunit", "paratest", "codecept", "behat"}, kind: test, languages: php,
 		counts: []string{"OK (# test*", "Tests: #, Assertions: *", "# scenario* (# *"}, failed: []string{"FAILURES!*", "ERRORS!"},
 		empty: []string{"No tests executed!"}, faults: []string{"#) *Test::%"},
 	},
@@ -152,9 +182,13 @@ var tools = []tool{
 
 	// Ruby, Elixir and Lua
 	{
-		programs: []string{"rspec", "cucumber", "mix test", "busted"}, kind: test,
-		counts: []string{"# example*, # failure*", "# runs, # assertions, *", "# tests, # assertions, *", "# test*, # failure*", "# doctest*, # failure*", "# propert*, # failure*", "# success* / # failure*"},
-		faults: []string{"rspec ./*:# ? %", "#) test % (*)", "*Test?test_% [*]:"},
+		programs: []string{"rspec", "cucumber", "busted"}, kind: test, languages: ruby,
+		counts: []string{"# example*, # failure*", "# runs, # assertions, *", "# tests, # assertions, *", "# success* / # failure*"},
+		faults: []string{"rspec ./*:# ? %", "*Test?test_% [*]:"},
+	},
+	{
+		programs: []string{"mix test"}, kind: test, perProject: true, // other runners close with the first of these too
+		counts: []string{"# test*, # failure*", "# doctest*, # failure*", "# propert*, # failure*"}, faults: []string{"#) test % (*)"},
 	},
 	{programs: []string{"rubocop"}, kind: lint, counts: []string{"# file* inspected, # offense* detected*"}, passed: []string{"# file* inspected, no offenses detected"}},
 	{programs: []string{"mix compile"}, kind: build, failed: []string{"Compilation error in file *"}},
