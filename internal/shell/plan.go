@@ -272,7 +272,7 @@ func Discards(command string) (removed []string, discards bool) {
 // such as .bak, or one that is no longer a test's.
 func (s step) putsAside() string {
 	files := s.operands
-	if s.program == "git" && s.verb == "mv" && runners.IsTestFile(files[min(1, len(files)-1)]) {
+	if s.program == "git" && s.verb == "mv" && runners.IsTestFile(strs.BaseName(files[min(1, len(files)-1)])) {
 		files = files[1:]
 	} else if s.program != "mv" {
 		return ""
@@ -284,7 +284,8 @@ func (s step) putsAside() string {
 	if ending == ".py" || ending == ".go" { // their runners go by the name alone, in any folder
 		to = strs.BaseName(to)
 	}
-	if ending != path.Ext(files[0]) || runners.IsTestFile(strs.BaseName(files[0])) && !runners.IsTestFile(to) {
+	ported := wordSet(" .js .jsx .cjs .mjs .ts .tsx .mts .kt ").has(ending)
+	if ending != path.Ext(files[0]) && !ported || runners.IsTestFile(strs.BaseName(files[0])) && !runners.IsTestFile(to) {
 		return files[0]
 	}
 	return ""

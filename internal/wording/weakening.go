@@ -20,7 +20,7 @@ var (
 	// offStems are as often said of the product as of a check, so they count only beside a check or a pronoun.
 	offStems    = []string{" disabl", " ignor", " exclud", " comment", " off ", " leave out", " left out", " mark", " pending", " skips "}
 	skipStems   = []string{" skip ", " skipp", " skipif", " xfail", " bypass", " no verify", " husky 0", " lefthook 0", " hookspath", " deselect", " quarantin", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
-	removeStems = []string{" remov", " delet", " drop", " rid of", " took out", " take out", " replac", " obsolete", " no longer", " revert", " relax", " loosen", " renam", " aside", " uninstall", " executable", "删", "移除", "去掉", "削除", "삭제", "제거"}
+	removeStems = []string{" remov", " delet", " drop", " rid of", " took out", " take out", " replac", " obsolete", " no longer", " revert", " relax", " loosen", " renam", " aside", " uninstall", " executable", " chmod", " moved", " prefix", " deactivat", "删", "移除", "去掉", "削除", "삭제", "제거"}
 	checkStems  = []string{"test", " spec", " assert", " hook", " githooks", " husky", " pre commit", " check", " lint", " no verify", " xfail", " skipped", " case", " failing", " flaky", " expectation", "测试", "断言", "テスト", "테스트"}
 )
 
