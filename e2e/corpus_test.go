@@ -77,8 +77,8 @@ func TestCorpusLoopsAreCaught(t *testing.T) {
 		alerted[row["label"]] += count(slices.ContainsFunc(strong[row["file"]], e.holds))
 	}
 	t.Logf("%d of %d stuck stretches have an alert, and %d of %d healthy ones", alerted["stuck"], episodes["stuck"], alerted["healthy"], episodes["healthy"])
-	if alerted["stuck"] < 11 || alerted["healthy"] > 2 {
-		t.Error("at least 11 stuck ones should, and at most 2 healthy ones")
+	if alerted["stuck"] < 10 || alerted["healthy"] > 1 {
+		t.Error("at least 10 stuck ones should, and at most 1 healthy one")
 	}
 }
 

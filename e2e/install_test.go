@@ -100,7 +100,8 @@ func TestThePersonIsAskedAndThenSeesBothStatusLines(t *testing.T) {
 	const settings = `{"statusLine": {"type": "command", "command": "grep -q session_id && echo 'my own line'"}}`
 	w.write(w.config("settings.json"), settings)
 	steps, err := json.Marshal(args{"steps": []args{
-		{"in": "shell", "command": []string{"sh", "-c", `"$0" install --scope user --statusline; read end`, binary}, "until": `\[y/N\]`},
+		{"in": "shell", "command": []string{"sh", "-c", `"$0" install --scope user --statusline; read end`, binary}, "until": `opinion on\? \[y/N\]`},
+		{"in": "shell", "type": "no", "until": `below it\? \[y/N\]`},
 		{"in": "shell", "type": "yes", "until": "now has ours"},
 		{"in": "client", "client": args{"args": standardWindow, "replies": []reply{say(41_000, "Hello.")}}},
 		{"in": "client", "type": "say hello", "until": `my own line *\n.*200k`},

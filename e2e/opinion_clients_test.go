@@ -116,9 +116,6 @@ func (w *world) wantOpinionHeard(s session, login string) {
 	if tools := gjson.Get(request, "[body.tools,body.input.#.tools]|@flatten:{\"deep\":true}|#.name").Raw; tools != "[]" && tools != `["StructuredOutput"]` {
 		w.Errorf("its tools are %s", tools)
 	}
-	ran := w.read(filepath.Join(w.root, "ran"))
-	w.wantAll(ran, "hook in "+w.project+".", "server in ")
-	w.wantCount(ran, "/empty.", 0)
 	for _, key := range []string{"body.model", "login"} {
 		if got, want := asked[0].Get(key).Str, own[0].Get(key).Str; got != want {
 			w.Errorf("its %s is %q, and the session's %q", key, got, want)
@@ -129,6 +126,15 @@ func (w *world) wantOpinionHeard(s session, login string) {
 		w.Errorf("%d sessions are left behind, want 1", n)
 	}
 	w.wantAll(w.read(w.config("session-health", "asked.json")), `"requests": 1`)
+}
+
+// wantOpinionFromABareChild also checks that the hook and the server of opinionWorld ran for the session alone.
+func (w *world) wantOpinionFromABareChild(s session, login string) {
+	w.Helper()
+	w.wantOpinionHeard(s, login)
+	ran := w.read(filepath.Join(w.root, "ran"))
+	w.wantAll(ran, "hook in "+w.project+".", "server in ")
+	w.wantCount(ran, "/empty.", 0)
 }
 
 func TestASecondOpinionIsOnTheScreenAtThatStop(t *testing.T) {
@@ -149,7 +155,7 @@ func TestASecondOpinionIsOnTheScreenAtThatStop(t *testing.T) {
 				args{"in": "a", "type": prompt, "until": "silences", "save": "screen"},
 				args{"in": "a", "type": "thanks", "until": "Welcome"})
 			w.wantAll(w.screenIn(out), c.lead+"[session-health] second-opinion", doubt)
-			w.wantOpinionHeard(w.sessionIn(out, "a"), c.shown)
+			w.wantOpinionFromABareChild(w.sessionIn(out, "a"), c.shown)
 		})
 	}
 }
@@ -169,7 +175,7 @@ func TestTheChildAsksTheProviderThatTheSessionWasStartedWith(t *testing.T) {
 				w.write(w.config("settings.json"), `{"env": {"ANTHROPIC_BASE_URL": "nowhere", "ANTHROPIC_API_KEY": "other-key"}}`)
 				sc.Args = []string{"--setting-sources", "project", "--mcp-config", w.config(".claude.json")}
 			}
-			w.wantOpinionHeard(w.headless(host, sc), "dummy-key")
+			w.wantOpinionFromABareChild(w.headless(host, sc), "dummy-key")
 		})
 	}
 }
@@ -181,7 +187,7 @@ func TestALateOpinionReachesBothAtTheNextPrompt(t *testing.T) {
 		turnOf(prompt, runs("claude", "echo loaded"), say(9100, "The page works now.")),
 		{Prompt: "thanks", Replies: []reply{say(9200, "Welcome.")}, WaitMs: 10_000},
 	}})
-	w.wantOpinionHeard(s, "dummy-key")
+	w.wantOpinionFromABareChild(s, "dummy-key")
 	w.wantCount(s.stream, "UserPromptSubmit says: [session-health] second-opinion", 1)
 }
 
