@@ -64,8 +64,8 @@ func TestTheLogOfTheCatalystHooks(t *testing.T) {
 	records, err := ReadLog(sample("catalyst.log"), "", 9)
 	must(t, err)
 	want(t, records, []Detection{
-		{"2026-02-19T04:48:00Z", "unknown", "repeated-tool-call", `Bash:echo "hi"`, "Try something else."},
-		{"2026-02-19T04:47:03Z", "", "context-warn", "~110555 tokens used", ""},
+		{Time: "2026-02-19T04:48:00Z", SessionID: "unknown", Pattern: "repeated-tool-call", Detail: `Bash:echo "hi"`, Recipe: "Try something else."},
+		{Time: "2026-02-19T04:47:03Z", SessionID: "", Pattern: "context-warn", Detail: "~110555 tokens used", Recipe: ""},
 	})
 }
 

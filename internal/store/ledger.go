@@ -9,6 +9,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/store/marks"
 )
 
 const ledgerFile = "ledger.jsonl"
@@ -16,20 +17,10 @@ const ledgerFile = "ledger.jsonl"
 // Ledger is the durable record of what was done about one session.
 type Ledger struct {
 	Session string
-	Marks   detect.Ledger
-	About
+	marks.Content
 
 	path   string
 	unlock func()
-}
-
-// About is what a ledger says of its session.
-type About struct {
-	Project string
-	// Origin is the transcript's, which a fork shares with its parent.
-	Origin uint64
-	// Forked is set from when a session starts as a fork until it has its parent's marks.
-	Forked bool
 }
 
 // Ledgers holds the ledger of each session.
@@ -70,7 +61,7 @@ func (ls Ledgers) read(l *Ledger, state *detect.State) (*Ledger, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return l, err
 	}
-	if v := l.decodeLines(data[:n]); v > ledgerVersion {
+	if v := l.Decode(data[:n]); v > marks.Version {
 		return l, newerFormat(l.path, v)
 	}
 	return l, nil
@@ -122,18 +113,18 @@ func (ls Ledgers) Describe(l *Ledger, origin uint64, forked bool) error {
 			return err
 		}
 	}
-	l.About = About{ls.s.project(), origin, forked}
-	return appendLines(l.path, encodeAbout(l.About))
+	l.About = marks.About{Project: ls.s.project(), Origin: origin, Forked: forked}
+	return appendLines(l.path, marks.EncodeAbout(l.About))
 }
 
 // Append adds marks to a locked ledger.
-func (l *Ledger) Append(marks ...detect.Mark) error {
-	if len(marks) == 0 {
+func (l *Ledger) Append(more ...detect.Mark) error {
+	if len(more) == 0 {
 		return nil
 	}
-	if err := appendLines(l.path, encodeMarks(marks)); err != nil {
+	if err := appendLines(l.path, marks.Encode(more)); err != nil {
 		return err
 	}
-	l.Marks = append(l.Marks, marks...)
+	l.Marks = append(l.Marks, more...)
 	return nil
 }

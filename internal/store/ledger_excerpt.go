@@ -8,6 +8,7 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/plumbing/version"
+	"sessionhealth/internal/store/marks"
 )
 
 // An excerpt is a cache that stands in for the start of a long ledger.
@@ -19,7 +20,7 @@ type excerpt struct {
 	// Offset is how much of the ledger it stands for, and Fingerprint digests the end of that.
 	Offset      int64
 	Fingerprint uint64
-	About       About
+	About       marks.About
 	// Marks are those that were still live, in the ledger's own format.
 	Marks []byte
 }
@@ -44,7 +45,7 @@ func (ls Ledgers) skipSpent(l *Ledger, file *os.File, state *detect.State) int64
 		return 0
 	}
 	l.About = e.About
-	l.decodeLines(e.Marks)
+	l.Decode(e.Marks)
 	return e.Offset
 }
 
@@ -60,6 +61,6 @@ func (ls Ledgers) Abridge(l *Ledger, transcriptPath string, session detect.Sessi
 		return err
 	}
 	defer file.Close()
-	e := excerpt{version.Build(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About, encodeMarks(live)}
+	e := excerpt{version.Build(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About, marks.Encode(live)}
 	return writeCache(ls.excerptFile(l), transcriptPath, &e)
 }

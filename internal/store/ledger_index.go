@@ -11,6 +11,7 @@ import (
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/store/marks"
 )
 
 // A fork finds its parent through an index, so that its cost does not grow with the number of
@@ -42,7 +43,7 @@ func (ls Ledgers) addToConversation(origin uint64, session string) error {
 
 // Related returns the marks of the other sessions of a conversation, each once. If they
 // could not be looked up yet, it reports false, and a later call may do better.
-func (ls Ledgers) Related(origin uint64, session string) (marks detect.Ledger, known bool) {
+func (ls Ledgers) Related(origin uint64, session string) (related detect.Ledger, known bool) {
 	names, complete := ls.earlierSessions(origin, time.Now().Add(earlierBudget))
 	index, _, _ := textfile.Read(ls.conversationFile(originName(origin)), maxFile)
 	names = slices.DeleteFunc(append(names, strings.Fields(string(index))...), func(name string) bool { return name == fileName(session) })
@@ -59,13 +60,13 @@ func (ls Ledgers) Related(origin uint64, session string) (marks detect.Ledger, k
 			// These are the fields that a fork changes as it takes a mark over.
 			same := m
 			same.Muted, same.Chars, same.Run = false, 0, 0
-			if key := string(encodeMarks([]detect.Mark{same})); !seen[key] {
+			if key := string(marks.Encode([]detect.Mark{same})); !seen[key] {
 				seen[key] = true
-				marks = append(marks, m)
+				related = append(related, m)
 			}
 		}
 	}
-	return marks, complete || len(marks) > 0
+	return related, complete || len(related) > 0
 }
 
 // earlierSessions returns a conversation's sessions from before there was an index.
@@ -124,10 +125,10 @@ func (ls Ledgers) originIn(folder string) uint64 {
 	}
 	defer file.Close()
 	head, _ := readHead(file)
-	var l Ledger
+	var l marks.Content
 	for line := range bytes.Lines(head) {
 		if bytes.Contains(line, []byte(`"origin"`)) {
-			l.decodeLines(line)
+			l.Decode(line)
 		}
 	}
 	return l.Origin

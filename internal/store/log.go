@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,19 +8,14 @@ import (
 
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
+	"sessionhealth/internal/store/logline"
 	"sessionhealth/internal/untrusted"
 )
 
 const rotationStamp = "20060102T150405.000000000Z"
 
 // Detection is one record of the log.
-type Detection struct {
-	Time      string `json:"time"`
-	SessionID string `json:"session_id"`
-	Pattern   string `json:"pattern"`
-	Detail    string `json:"detail"`
-	Recipe    string `json:"recipe"`
-}
+type Detection = logline.Detection
 
 // Log is the project's log of detections.
 type Log struct{ s *Store }
@@ -34,7 +28,8 @@ func (s *Store) Log() Log { return Log{s} }
 func (l Log) Append(path string, maxBytes int, now time.Time, records []Detection) error {
 	var lines []byte
 	for _, r := range records {
-		lines = fmt.Appendf(lines, "[%s] session=%s pattern=%s detail=%q recipe=%q\n", r.Time, LogID(r.SessionID), r.Pattern, r.Detail, r.Recipe)
+		r.SessionID = LogID(r.SessionID)
+		lines = logline.Append(lines, r)
 	}
 	return l.s.locked(l.s.projectFile("log.lock"), func() error {
 		if err := CheckLog(path); err != nil {
@@ -67,21 +62,7 @@ func CheckLog(path string) error {
 	defer file.Close()
 	head, _ := readHead(file)
 	text, _ := plainLines(head)
-	lines, records := 0, 0
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
-		lines++
-		// The catalyst hooks spread a record over many lines, so a first record is enough. After
-		// a person has cut the log down, its first line may be the end of a record.
-		if _, ok := parseRecord(line); ok && lines == 1 {
-			return nil
-		} else if ok {
-			records++
-		}
-	}
-	if strings.TrimSpace(text) == "" || records > 0 && 2*records >= lines {
+	if logline.IsLog(text) {
 		return nil
 	}
 	return problem.New("log_path names %s, which is not a session-health log, so nothing is logged", untrusted.Path(path, 300)).

@@ -5,14 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"sessionhealth/config"
 	"sessionhealth/internal/plumbing/problem"
 	"sessionhealth/internal/plumbing/textfile"
-	"sessionhealth/internal/untrusted"
+	"sessionhealth/internal/store/logline"
 )
 
 // ReadLog returns the latest records of a session, or of all if session is empty, newest first.
@@ -29,7 +28,7 @@ func ReadLog(path, session string, limit int) ([]Detection, error) {
 			if session != "" && !strings.Contains(line, field) {
 				continue
 			}
-			if r, ok := parseRecord(strings.TrimSpace(line)); ok && (session == "" || r.SessionID == id) {
+			if r, ok := logline.Parse(strings.TrimSpace(line)); ok && (session == "" || r.SessionID == id) {
 				if records = append(records, r); len(records) == limit {
 					return records, nil
 				}
@@ -50,44 +49,6 @@ func logParts(path string) []string {
 		}
 	}
 	return parts
-}
-
-// originalLabels name the patterns in the prompt lines of the catalyst hooks, which have no session.
-var originalLabels = map[string]string{
-	"CONTEXT STRONG": "context-strong", "CONTEXT WARN": "context-warn", "STALE READ": "stale-read", "REPEATED TOOL CALL": "repeated-tool-call",
-}
-
-// parseRecord cleans what it reads, since the log lies in a project that may be a stranger's.
-func parseRecord(line string) (Detection, bool) {
-	stamp, rest, _ := strings.Cut(strings.TrimPrefix(line, "["), "] ")
-	if _, err := time.Parse(time.RFC3339, stamp); err != nil {
-		return Detection{}, false
-	}
-	r := Detection{Time: stamp}
-	if fields, ours := strings.CutPrefix(rest, "session="); ours {
-		r.SessionID, rest, _ = strings.Cut(fields, " pattern=")
-		r.Pattern, rest, _ = strings.Cut(rest, " detail=")
-		r.Detail, rest = cutValue(rest, " recipe=")
-		r.Recipe, _ = cutValue(rest+"\n", "\n")
-	} else {
-		label, text, _ := strings.Cut(rest, ": ")
-		r.Pattern, r.Detail = originalLabels[label], text
-	}
-	r.SessionID, r.Pattern = untrusted.Identifier(r.SessionID, 140), untrusted.Line(r.Pattern, 40)
-	r.Detail, r.Recipe = untrusted.Identifier(r.Detail, 400), untrusted.Identifier(r.Recipe, 400)
-	return r, r.Pattern != ""
-}
-
-// cutValue takes a quoted value and the separator after it. The catalyst hooks escaped nothing.
-func cutValue(s, separator string) (value, rest string) {
-	if quoted, err := strconv.QuotedPrefix(s); err == nil {
-		if rest, found := strings.CutPrefix(s[len(quoted):], separator); found {
-			value, _ = strconv.Unquote(quoted)
-			return value, rest
-		}
-	}
-	value, rest, _ = strings.Cut(s, separator)
-	return strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`), rest
 }
 
 // Read is ReadLog for the project's log together with those that the first release kept

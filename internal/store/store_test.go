@@ -81,7 +81,7 @@ func TestTheLogIsRotatedAndNothingIsDropped(t *testing.T) {
 	path := filepath.Join(s.Dirs.Project, ".claude", "session-health.log")
 	var written []Detection
 	for i := range 40 {
-		d := Detection{"2026-03-02T12:00:00Z", fmt.Sprint("s", i%2), "stale-read", fmt.Sprintf(`say "%d" recipe="x" \ é`, i), "Re-read it."}
+		d := Detection{Time: "2026-03-02T12:00:00Z", SessionID: fmt.Sprint("s", i%2), Pattern: "stale-read", Detail: fmt.Sprintf(`say "%d" recipe="x" \ é`, i), Recipe: "Re-read it."}
 		must(t, s.Log().Append(path, 1000, noon.Add(time.Duration(i)), []Detection{d}))
 		written = slices.Insert(written, 0, d)
 	}

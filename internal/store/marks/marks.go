@@ -1,4 +1,4 @@
-package store
+package marks
 
 import (
 	"bytes"
@@ -14,20 +14,38 @@ import (
 )
 
 const (
-	ledgerVersion = 1
+	// Version is the format of the lines that this release writes.
+	Version = 1
 	// kindSession is the record that describes the session. The last one counts.
 	kindSession = "session"
 )
 
-func encodeAbout(a About) []byte {
+// Content is what a ledger's lines say.
+type Content struct {
+	Marks detect.Ledger
+	About
+}
+
+// About is what a ledger says of its session.
+type About struct {
+	Project string
+	// Origin is the transcript's, which a fork shares with its parent.
+	Origin uint64
+	// Forked is set from when a session starts as a fork until it has its parent's marks.
+	Forked bool
+}
+
+// EncodeAbout returns the line that describes the session.
+func EncodeAbout(a About) []byte {
 	var buf bytes.Buffer
 	logger := zerolog.New(&buf)
-	logger.Log().Int("v", ledgerVersion).Str("kind", kindSession).Str("project", a.Project).
+	logger.Log().Int("v", Version).Str("kind", kindSession).Str("project", a.Project).
 		Str("origin", fmt.Sprintf("%x", a.Origin)).Bool("forked", a.Forked).Send()
 	return buf.Bytes()
 }
 
-func encodeMarks(marks []detect.Mark) []byte {
+// Encode returns a line for each mark.
+func Encode(marks []detect.Mark) []byte {
 	var buf bytes.Buffer
 	logger := zerolog.New(&buf)
 	for i := range marks {
@@ -38,7 +56,7 @@ func encodeMarks(marks []detect.Mark) []byte {
 
 // encodeMark leaves out what is zero.
 func encodeMark(e *zerolog.Event, m *detect.Mark) {
-	e.Int("v", ledgerVersion).Str("kind", m.Kind).Str("time", m.Time.UTC().Format(time.RFC3339))
+	e.Int("v", Version).Str("kind", m.Kind).Str("time", m.Time.UTC().Format(time.RFC3339))
 	number := func(key string, n int64) {
 		if n != 0 {
 			e.Int64(key, n)
@@ -69,13 +87,13 @@ func encodeMark(e *zerolog.Event, m *detect.Mark) {
 	e.Send()
 }
 
-// decodeLines takes in records up to one of a newer format, and returns the last one's format.
-func (l *Ledger) decodeLines(data []byte) (version int) {
+// Decode takes in records up to one of a newer format, and returns the last one's format.
+func (l *Content) Decode(data []byte) (version int) {
 	for line := range strings.Lines(string(data)) {
 		if !strings.HasSuffix(strings.TrimSpace(line), "}") {
 			continue // half a record, from a writer that was killed before it acted on it
 		}
-		if version = l.decode(line); version > ledgerVersion {
+		if version = l.decode(line); version > Version {
 			break
 		}
 	}
@@ -83,7 +101,7 @@ func (l *Ledger) decodeLines(data []byte) (version int) {
 }
 
 // decode takes in one record, unless it is of a newer format, and returns its format.
-func (l *Ledger) decode(line string) (version int) {
+func (l *Content) decode(line string) (version int) {
 	var m detect.Mark
 	var about About
 	gjson.Parse(line).ForEach(func(key, v gjson.Result) bool {
@@ -102,7 +120,7 @@ func (l *Ledger) decode(line string) (version int) {
 		return true
 	})
 	switch {
-	case version != ledgerVersion:
+	case version != Version:
 	case m.Kind == kindSession:
 		l.About = about
 	default:

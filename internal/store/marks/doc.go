@@ -1,0 +1,2 @@
+// Package marks writes and reads the lines of a ledger. It touches no file.
+package marks
