@@ -299,6 +299,11 @@ func TestNothingIsAskedNearAUsageLimit(t *testing.T) {
 	j.wantHeard(j.works("Now refund.go"), "paused", 0, 0)
 	j.wantAsked(2)
 	j.wantAll(j.doctor(), "90% of a usage limit", "resets")
+	old := story.New()
+	old.ID = "0" + old.ID[1:]
+	path := j.write(filepath.Join(j.root, old.ID+".jsonl"), string(old.Prompt("Fix it.").Bash("make").Say("Fixed.").Transcript()))
+	refusal, _ := j.command(binary, "second-opinion", "--all", path).CombinedOutput()
+	j.wantAll(string(refusal), "90% of a usage limit")
 	j.settle("", "") // a command does not draw on the limit
 	j.works("Now invoice.go")
 	j.wantAsked(3)

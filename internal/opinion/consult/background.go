@@ -153,7 +153,7 @@ func (job *Job) Begin(ctx context.Context, m *monitor.Monitor) (*Pending, ask.Qu
 	} else if p.taken {
 		return p, ask.Question{}, nil
 	}
-	if err = r.nearLimit(); err == nil {
+	if err = r.nearLimit(nil); err == nil {
 		p.asker, err = d.Asker(p.Subject)
 	}
 	if err == nil {

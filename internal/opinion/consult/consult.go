@@ -62,12 +62,16 @@ func (r *reading) subject(req *opinion.Request) opinion.Subject {
 }
 
 // nearLimit leaves the rest of a subscription's limit to the work itself. A command does not draw on it.
-func (r *reading) nearLimit() error {
-	now := time.Now()
-	if near := r.Meter().Limits(now).Above(cost.NearLimit); len(near) > 0 && len(r.Settings.SecondOpinion.Command) == 0 {
-		return problem.New("%w", opinion.ErrNearLimit).WithHint("it goes on when the %s limit %s", near[0].Name(), near[0].Resets(now))
+// elsewhere is one that other sessions have reported, or nil.
+func (r *reading) nearLimit(elsewhere *cost.Limit) error {
+	now, near := time.Now(), elsewhere
+	if own := r.Meter().Limits(now).Above(cost.NearLimit); len(own) > 0 {
+		near = own[0]
 	}
-	return nil
+	if near == nil || len(r.Settings.SecondOpinion.Command) > 0 {
+		return nil
+	}
+	return problem.New("%w", opinion.ErrNearLimit).WithHint("it goes on when the %s limit %s", near.Name(), near.Resets(now))
 }
 
 func desk(m *monitor.Monitor) opinion.Desk {

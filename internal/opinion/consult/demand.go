@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"sessionhealth/internal/cost"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
@@ -58,6 +59,8 @@ type Plan struct {
 	stored   []store.Opinion
 	all      bool
 	forAgent bool
+	// near is a limit that the latest sessions show to be nearly used up. An old session cannot know.
+	near *cost.Limit
 }
 
 // NewPlan prepares the question about a session's latest turn, or with all about each that has
@@ -88,6 +91,9 @@ func NewPlan(ctx context.Context, m *monitor.Monitor, q monitor.Query, all bool)
 	if consultant, ok := hosts.Named(p.subject.Host).(host.Consultant); ok && (ref.ResolvedBy == "request" || ref.ResolvedBy == "host") {
 		p.subject.Client = consultant.Client(m.Env())
 		p.subject.Client.Inside = true
+	}
+	if all {
+		p.near = m.NearLimit(ctx, p.subject.Host)
 	}
 	p.stored = m.Store.Opinions(p.r.ref().Key()).All()
 	var due []ask.Question
@@ -136,7 +142,7 @@ func (p *Plan) Run(ctx context.Context, progress func(done int)) (*Result, error
 }
 
 func (p *Plan) ask(ctx context.Context, req *opinion.Request) (store.Opinion, error) {
-	if err := p.r.nearLimit(); err != nil && (p.all || p.forAgent) {
+	if err := p.r.nearLimit(p.near); err != nil && (p.all || p.forAgent) {
 		return store.Opinion{}, err
 	}
 	var answer event.Opinion
