@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -85,6 +86,21 @@ func (w *world) change(kind string) string {
 	return change
 }
 
+// backdate moves one of the transcripts in the home some days back, as a skill is not called unused after minutes.
+func (w *world) backdate(pattern string) {
+	w.Helper()
+	files, _ := filepath.Glob(filepath.Join(w.home, pattern))
+	if len(files) == 0 {
+		w.Fatal("no transcript at", pattern)
+	}
+	text, err := os.ReadFile(files[0])
+	if err != nil {
+		w.Fatal(err)
+	}
+	earlier := `"timestamp":"` + time.Now().AddDate(0, 0, -3).Format(time.DateOnly)
+	w.write(files[0], regexp.MustCompile(`"timestamp":"[\d-]{10}`).ReplaceAllString(string(text), earlier))
+}
+
 // writeSkills writes skills whose descriptions are long enough to be worth turning off. They are few,
 // so that they are among the twelve largest whatever skills the client brings itself.
 func (w *world) writeSkills(folder string) {
@@ -117,6 +133,7 @@ func TestClaudeDropsWhatInsightsSaysToTurnOff(t *testing.T) {
 	for n := range 3 {
 		w.wantAll(visit(n), "Makes a deck.", "mcp__tracker__recall")
 	}
+	w.backdate(".claude/projects/*/*.jsonl")
 	w.write(".claude/settings.local.json", w.change("unused-skill"))
 	w.write(".claude/settings.json", w.change("unused-mcp-server"))
 	after := visit(3)
@@ -137,6 +154,7 @@ func TestCodexDropsWhatInsightsSaysToTurnOff(t *testing.T) {
 	for n := range 3 {
 		w.wantAll(visit(n), "- slides0")
 	}
+	w.backdate(".codex/sessions/*/*/*/*.jsonl")
 	w.write(filepath.Join(w.home, ".codex", "config.toml"), w.change("unused-skill")+"\n")
 	after := visit(3)
 	w.wantAll(after, "Say hello 3")

@@ -110,7 +110,9 @@ func clearest(g group, read map[string]wording.Direction) *digest.Note {
 
 func asSentence(words string) string {
 	first, size := utf8.DecodeRuneInString(words)
-	if last, _ := utf8.DecodeLastRuneInString(words); !strings.ContainsRune(".:。", last) {
+	if last, _ := utf8.DecodeLastRuneInString(words); unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+		words += "。"
+	} else if !strings.ContainsRune(".:。", last) {
 		words += "."
 	}
 	return string(unicode.ToUpper(first)) + words[size:]

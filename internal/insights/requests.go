@@ -33,12 +33,24 @@ func repeatedRequests(h *history) (found []Suggestion) {
 		}
 		return r, terms
 	})
+	all := slices.Clone(list)
 	list = slices.DeleteFunc(list, func(p *phrasing[wording.Request]) bool { return p.read.Routine || p.read.Words < shortestRequest })
-	named := map[string]int{}
+	named, taken := map[string]int{}, map[*phrasing[wording.Request]]bool{}
 	for _, cluster := range clusters(list, func(a, b *wording.Request) bool { return a.Compare(b) != wording.Unlike }) {
-		g, usual := joined(cluster), cluster[0]
+		usual := cluster[0]
+		cluster = slices.DeleteFunc(cluster, func(p *phrasing[wording.Request]) bool { return taken[p] })
 		same := joined(slices.DeleteFunc(slices.Clone(cluster), func(p *phrasing[wording.Request]) bool { return usual.read.Compare(&p.read) != wording.Same }))
-		if same.sessions() < LeastSessions || !isWorthACommand(g, usual.read.Own) || isAnswer(g, usual.read.Words) || h.hasStopped(g) {
+		if g := joined(cluster); same.sessions() < LeastSessions || !isWorthACommand(g, usual.read.Own) || isAnswer(g, usual.read.Words) {
+			continue
+		}
+		// Only a request that is typed by itself gathers those that add to it, so a header over many tasks does not.
+		var g group
+		for _, p := range all {
+			if !taken[p] && (usual.read.IsIn(&p.read) || usual.read.Compare(&p.read) != wording.Unlike) {
+				g, taken[p] = append(g, p.group...), true
+			}
+		}
+		if h.hasStopped(g) {
 			continue
 		}
 		found = append(found, h.suggestCommand(g, same, named)...)

@@ -48,11 +48,34 @@ func TestARepeatedRequestInAnyLanguage(t *testing.T) {
 	}
 }
 
+func TestARequestIsOneHoweverItIsPut(t *testing.T) {
+	const rebase = "rebase on main and resolve the conflicts"
+	for _, prompts := range [][]string{
+		{rebase, rebase + ". Keep our version of the shipping table", "Rename the coupon parser first. Then " + rebase, "yes, " + rebase},
+		{"commit, push and open a PR", "commit and push, then open a PR", "ok commit push and create a PR"},
+		{"write unit tests for cart.ts and run them", "Write unit tests for invoice.py and run them", "write unit tests for lib/mailer.go and run them"},
+		{"请检查PR #12的评论并修复问题", "检查一下 PR 340 的评论，然后修复问题", "帮我检查PR7的评论并修复"},
+		{"PR #12 のレビューコメントに対応してください", "PR7のレビューコメントに対応して", "レビューコメントを確認して対応お願いします。PR 340"},
+	} {
+		newHome(t, "claude").asks("Done.", times(12, prompts...)...).want("repeated-request", "12 times")
+	}
+}
+
+func TestAHeaderOverManyTasksIsNoRequest(t *testing.T) {
+	var prompts []string
+	for task := range strings.SplitSeq("rename the coupon parser,translate every invoice footer,paginate customer search,encrypt stored webhooks,resize avatar thumbnails", ",") {
+		prompts = append(prompts, "Here is a ticket from the shop's backlog: "+task)
+	}
+	newHome(t, "claude").asks("Done.", prompts...).wantNone()
+}
+
 func TestWhatIsNoRepeatedRequest(t *testing.T) {
 	for _, prompt := range []string{
 		"yes", "commit", "ok, commit and push the changes please", "Yes, that sounds right to me, go ahead", "the limit was reset so continue where you left off",
 		"好的，就按照这个方案继续吧", "请帮我提交代码并推送一下", "はい、その方針でお願いします", "変更をコミットしてプッシュしてください", "네 그렇게 계속 진행해 주세요",
 		"Ja, bitte mach genau so weiter", "haz commit de los cambios y push por favor", "shop on main via go took some seconds\n❯ make all\nmake: failed",
+		"looks good, now commit all of these changes with a good message", "변경 사항 커밋하고 푸시해 주세요", "it still doesn't work, same error as before",
+		"thank you very much, that works perfectly now", "还是不行，出现了同样的错误", "ありがとうございます、問題なく動きました",
 		"Implement the following plan:\nAdd a search box to every page of the shop",
 	} {
 		if list := newHome(t, "claude").asks("Done.", times(9, prompt)...).look().Suggestions; len(list) > 0 {

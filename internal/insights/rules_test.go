@@ -347,6 +347,19 @@ func TestStartUpWeight(t *testing.T) {
 	newHome(t, "claude").repeat(3, instructions(1)).wantNone()
 }
 
+func TestMinutesDoNotShowThatASkillIsUnused(t *testing.T) {
+	h := newHome(t, "claude")
+	for i := range 3 {
+		s := h.next().Wait(time.Duration(3-i) * day)
+		h.keep(talk(s.Attach("skill_listing", "content", "- slides: "+strings.Repeat("It does a thing. ", 400)).Prompt("Look around"), 10))
+	}
+	h.wantNone()
+}
+
+func TestARuleInChineseEndsInItsOwnFullStop(t *testing.T) {
+	newHome(t, "claude").asks("Done.", times(4, "修复结账页面的错误，然后重新运行所有的测试并且告诉我结果是什么，不要跳过任何一个测试")...).want("repeated-instruction", "不要跳过任何一个测试。")
+}
+
 func TestStartUpWeightOnCodex(t *testing.T) {
 	h := newHome(t, "codex")
 	for range 3 {

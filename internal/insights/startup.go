@@ -162,6 +162,12 @@ func (h *history) suggestTurningOff(kind, part, noun, file string, list []loaded
 	if tokens < leastUnused || !h.paysForEdit(all) {
 		return nil
 	}
+	// A skill waits for its occasion, and a few hours do not show that none will come.
+	const day = 24 * 60 * 60
+	last := all.latest().at
+	if part == event.PartSkill && all.cost() < minuteWorth && !slices.ContainsFunc(all, func(s sighting) bool { return last-s.at >= day }) {
+		return nil
+	}
 	usual, settings := all[0].Host.TurnOff(part, names, h.spansProjects(all))
 	apply := "Merge into " + usual
 	if file != "" {

@@ -18,15 +18,24 @@ const (
 	assentWords Phrase = " yes yeah yep sure ja sí si sì oui sim да давай vale "
 	choreWords  Phrase = " bitte mach das die und änderungen por favor haz faça faz fais fai los las les as le y e et de cambios alterações modifications modifiche " +
 		"s'il te vous plaît committe committen pushe pushen pousse пожалуйста сделай и изменения коммит закоммить запушь " //nolint:misspell // German
+	// stepWords are routine by themselves, but a chain of them is what a command is for.
+	stepWords Phrase = " tests commit push pr merge "
+	// remarkWords make up thanks and "it still fails", which are typed often and ask for nothing that could be saved.
+	remarkWords Phrase = " of my i is it's that's very much so nice job message work works worked working perfectly " +
+		"still not doesn't didn't does did isn't fails failing broken same error problem as before "
 )
 
 var (
 	unspacedGoOn   = []string{"继续", "繼續", "続け", "続き", "進め", "계속", "진행"}
-	unspacedAssent = []string{"好的", "是的", "可以", "はい", "네 ", "좋아", "응 "}
+	unspacedAssent = []string{"好的", "是的", "可以", "はい", "네 ", "좋아", "응 ", "谢谢", "謝謝", "ありがとう", "감사", "还是", "還是", "まだ", "아직"}
 	unspacedChores = []string{
-		"提交", "推送", "代码", "代碼", "更改", "修改", "帮我", "幫我", "一下", "然后", "请", "請", "并", "並",
-		"コミット", "プッシュ", "変更", "ください", "お願いします", "して", "커밋", "푸시", "변경사항", "해주세요", "해줘", "하고",
+		"提交", "推送", "代码", "代碼", "更改", "修改", "コミット", "プッシュ", "変更", "커밋", "푸시", "변경", "사항",
 	}
+	// withoutCourtesy takes out what a person puts in one time and not the next.
+	withoutCourtesy = strings.NewReplacer(
+		"帮我", "", "幫我", "", "一下", "", "然后", " ", "然後", " ", "请", "", "請", "", "并", " ", "並", " ",
+		"ください", "", "お願いします", "", "して", "", "해주세요", "", "해 주세요", "", "주세요", "", "해줘", "", "하고", "",
+	).Replace
 )
 
 // Request is a prompt, read once for comparing with others. It needs no knowledge of its language.
@@ -49,16 +58,16 @@ type Term struct {
 
 // ReadRequest reads what a person typed.
 func ReadRequest(text string) Request {
-	const shortRequest, fewestOwn = 10, 2
+	const shortRequest, fewestOwn, chain = 10, 2, 3
 	words := WordsOf(withoutArguments(text))
-	r := Request{Terms: termsOf(words), Words: lengthOf(string(words))}
+	r := Request{Terms: termsOf(Phrase(withoutCourtesy(string(words)))), Words: lengthOf(string(words))}
 	for _, t := range r.Terms {
 		r.weight += t.Weight
 	}
 	own, goesOn := "", false
 	for word := range strings.FieldsSeq(string(words)) {
 		goesOn = goesOn || goOnWords.holds(word)
-		if !routineWords.holds(word) && !choreWords.holds(word) && !assentWords.holds(word) {
+		if !routineWords.holds(word) && !choreWords.holds(word) && !assentWords.holds(word) && !remarkWords.holds(word) {
 			own += " " + word
 		}
 	}
@@ -66,11 +75,15 @@ func ReadRequest(text string) Request {
 	goesOn = goesOn || assentWords.holds(first) || words.Has("go ahead", "keep going", "carry on")
 	if len(own) > utf8.RuneCountInString(own) {
 		goesOn = goesOn || strs.ContainsAny(own, unspacedGoOn...) || strs.HasAnyPrefix(own[1:], unspacedAssent...)
+		own = withoutCourtesy(own)
 		for _, chore := range unspacedChores {
 			own = strings.ReplaceAll(own, chore, "")
 		}
 	}
 	r.Own = lengthOf(own)
+	if steps := slices.DeleteFunc(strings.Fields(string(stepWords)), func(step string) bool { return !words.holds(step) }); len(steps) >= chain {
+		r.Own += len(steps)
+	}
 	r.Routine = goesOn && r.Words <= shortRequest || r.Own < fewestOwn
 	return r
 }
@@ -81,9 +94,9 @@ func withoutArguments(text string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(text), IsArgument), " ")
 }
 
-// IsArgument reports whether a word is a number, an id, a path or an address.
+// IsArgument reports whether a word is a number, an id, a file's name, a path or an address.
 func IsArgument(word string) bool {
-	return strings.ContainsAny(word, `/\0123456789`) && len(word) == utf8.RuneCountInString(word)
+	return strings.ContainsAny(strings.Trim(word, "."), `./\0123456789`) && len(word) == utf8.RuneCountInString(word)
 }
 
 func isUnspaced(r rune) bool {
@@ -118,14 +131,15 @@ func termsOf(words Phrase) (terms []Term) {
 			if end < 0 {
 				end = len(runes)
 			}
-			if run := string(runes[:end]); inPairs(runes[0]) {
+			if run := strings.TrimRight(string(runes[:end]), "0123456789"); inPairs(runes[0]) {
 				for i := range end - 1 {
 					terms = append(terms, Term{string(runes[i : i+2]), pair})
 				}
-			} else if routineWords.holds(run) {
+			} else if routineWords.holds(run) && !stepWords.holds(run) {
 				terms = append(terms, Term{run, 1})
-			} else if !strs.IsNumber(run) {
-				terms = append(terms, Term{strings.TrimSuffix(string(runes[:min(end, stem)]), "s"), min(end, heaviest)})
+			} else if run != "" {
+				size := utf8.RuneCountInString(run)
+				terms = append(terms, Term{strings.TrimSuffix(string(runes[:min(size, stem)]), "s"), min(size, heaviest)})
 			}
 			runes = runes[end:]
 		}
@@ -148,7 +162,25 @@ const (
 // Compare says how like another request this one is.
 func (r *Request) Compare(other *Request) Likeness {
 	const alike, same, trifle = 70, 90, 4 // two percentages, and a weight
-	var mine, theirs int
+	mine, theirs := r.shared(other)
+	switch shared := 100 * (mine + theirs) / max(r.weight+other.weight, 1); {
+	case shared < alike:
+		return Unlike
+	case shared >= same, min(r.weight-mine, other.weight-theirs) < trifle:
+		return Same
+	}
+	return Alike
+}
+
+// IsIn reports whether another request has most of this one, with a clause or two added at most.
+func (r *Request) IsIn(other *Request) bool {
+	const most, longer = 70, 3 // a percentage, and a factor
+	mine, _ := r.shared(other)
+	return 100*mine >= most*r.weight && other.weight <= longer*r.weight
+}
+
+// shared weighs the terms that two requests have in common, as each has them.
+func (r *Request) shared(other *Request) (mine, theirs int) {
 	for a, b := r.Terms, other.Terms; len(a) > 0 && len(b) > 0; {
 		order := strings.Compare(a[0].Text, b[0].Text)
 		if order == 0 {
@@ -161,13 +193,7 @@ func (r *Request) Compare(other *Request) Likeness {
 			b = b[1:]
 		}
 	}
-	switch shared := 100 * (mine + theirs) / max(r.weight+other.weight, 1); {
-	case shared < alike:
-		return Unlike
-	case shared >= same, min(r.weight-mine, other.weight-theirs) < trifle:
-		return Same
-	}
-	return Alike
+	return mine, theirs
 }
 
 // KeyWords returns the words of a request that could name it, in their order. They are all ASCII.
