@@ -28,14 +28,15 @@ func main() {
 	quick := flag.Bool("quick", false, "use 200 MB in place of 1 GB, and fewer rounds")
 	transcripts := flag.String("transcripts", "", "also measure insights on copies of the Claude Code transcripts that match this `pattern`")
 	onlyInsights := flag.Bool("insights", false, "measure nothing but insights")
+	onlyHooks := flag.Bool("hooks", false, "measure nothing but the hooks")
 	flag.Parse()
-	if err := run(*peer, *transcripts, *quick, *onlyInsights); err != nil {
+	if err := run(*peer, *transcripts, *quick, *onlyInsights, *onlyHooks); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
+func run(peer, transcripts string, quick, onlyInsights, onlyHooks bool) (err error) {
 	paths, _ := filepath.Glob(transcripts)
 	if transcripts != "" && len(paths) == 0 {
 		return fmt.Errorf("no file matches %s; give a pattern such as \"$HOME/.claude/projects/*/*.jsonl\"", transcripts)
@@ -66,12 +67,14 @@ func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
 	}
 	fmt.Printf("%s/%s, %d cores, medians of %d rounds\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.rounds)
 	fmt.Fprintln(b.table, "MEASURE\tRESULT\tTARGET\t\tFROM")
-	b.insights(b.madeUpHistory(largest))
-	if len(paths) > 0 {
-		b.insights(b.copiedHistory(paths, largest))
+	if !onlyHooks {
+		b.insights(b.madeUpHistory(largest))
+		if len(paths) > 0 {
+			b.insights(b.copiedHistory(paths, largest))
+		}
+		b.growth()
+		b.compressed(min(largest, 240))
 	}
-	b.growth()
-	b.compressed(min(largest, 240))
 	if onlyInsights {
 		return b.table.Flush()
 	}
@@ -80,6 +83,9 @@ func run(peer, transcripts string, quick, onlyInsights bool) (err error) {
 	b.memory(large)
 	b.warm(small, medium, large)
 	b.budget()
+	if onlyHooks {
+		return b.table.Flush()
+	}
 	b.recall(medium)
 	b.opinion(medium)
 	b.briefAfterRewind(large)

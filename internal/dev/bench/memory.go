@@ -40,8 +40,7 @@ func (b *bench) memory(s *session) {
 	}
 	check(cmd.Wait())
 	b.row("Peak memory, first read of "+s.name, fmt.Sprintf("%.0f MB", peak), "<= 64 MB", peak <= 64, "%.1f s wall", time.Since(start).Seconds())
-	caches, _ := filepath.Glob(filepath.Join(s.home, ".claude", "session-health", "cache", "*"))
-	info, err := os.Stat(caches[0])
+	info, err := os.Stat(s.stateFile())
 	check(err)
 	b.row("Saved state after "+s.name, fmt.Sprintf("%d KB", info.Size()>>10), "<= 64 KB", info.Size() <= 64<<10, "")
 }

@@ -23,9 +23,9 @@ import (
 // A session is a growing transcript in a home of its own.
 type session struct {
 	*bench
-	name, home, project, path string
-	story                     *story.Story
-	random                    *rand.Rand
+	name, home, project, path, state string
+	story                            *story.Story
+	random                           *rand.Rand
 }
 
 func (b *bench) newSession(megabytes int) *session {

@@ -61,12 +61,7 @@ func (b *bench) warm(small, medium, large *session) {
 // remember returns a function that puts the transcript and its cache back, so that each
 // keeps its size through the rounds.
 func (s *session) remember() (undo func()) {
-	caches := filepath.Join(s.home, ".claude", "session-health", "cache", "*")
-	if found, _ := filepath.Glob(caches); len(found) == 0 {
-		measure(s.command(nil, s.binary, "pressure"))
-	}
-	found, _ := filepath.Glob(caches)
-	cache, err := os.ReadFile(found[0])
+	cache, err := os.ReadFile(s.stateFile())
 	check(err)
 	info, err := os.Stat(s.path)
 	check(err)
@@ -74,8 +69,24 @@ func (s *session) remember() (undo func()) {
 	return func() {
 		s.story = told // or the next prompt would follow a line that is gone, as after a rewind
 		check(os.Truncate(s.path, info.Size()))
-		check(os.WriteFile(found[0], cache, 0o600))
+		check(os.WriteFile(s.stateFile(), cache, 0o600))
 	}
+}
+
+// stateFile returns the cache that holds the session's state. Before any hook has run, that is the largest.
+func (s *session) stateFile() string {
+	if s.state != "" {
+		return s.state
+	}
+	measure(s.command(nil, s.binary, "pressure"))
+	found, _ := filepath.Glob(filepath.Join(s.home, ".claude", "session-health", "cache", "*"))
+	var largest int64
+	for _, path := range found {
+		if info, err := os.Stat(path); err == nil && info.Size() > largest {
+			s.state, largest = path, info.Size()
+		}
+	}
+	return s.state
 }
 
 // addTurn appends a turn, and returns the input of the last hook for an event that it calls for.
