@@ -10,13 +10,17 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+func codexBinary(t *testing.T) string {
+	return npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+}
+
 func codexTool(usage int, tool string) reply {
 	return reply{Usage: usage, Tools: []toolCall{{Name: tool, Namespace: "mcp__session_health"}}}
 }
 
 // codex runs the real client after `install --host codex`.
 func codex(t *testing.T, turns ...turn) (*world, session) {
-	client := npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+	client := codexBinary(t)
 	w := newWorld(t)
 	w.env = []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
 	w.run("install", "--host", "codex")

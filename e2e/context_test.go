@@ -196,7 +196,7 @@ func TestCodexDoesNotGetARevertedRuleBack(t *testing.T) {
 }
 
 func TestCodexCompactsWhereItsSettingSays(t *testing.T) {
-	client := npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+	client := codexBinary(t)
 	w := newWorld(t)
 	w.env = []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
 	w.write(filepath.Join(w.home, ".codex", "config.toml"), "model_auto_compact_token_limit = 76000\n")

@@ -156,7 +156,7 @@ func TestClaudeWatchShowsWhichSessionNeedsThePerson(t *testing.T) {
 }
 
 func TestCodexCostCountsEachRequestOnce(t *testing.T) {
-	client := npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+	client := codexBinary(t)
 	w := newWorld(t)
 	w.env = []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
 	w.write("AGENTS.md", strings.Repeat("Keep every function short. ", 1000))

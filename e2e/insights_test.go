@@ -143,7 +143,7 @@ func TestClaudeDropsWhatInsightsSaysToTurnOff(t *testing.T) {
 }
 
 func TestCodexDropsWhatInsightsSaysToTurnOff(t *testing.T) {
-	client := npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+	client := codexBinary(t)
 	w := newWorld(t)
 	w.env = []string{"HOME=" + w.home, "PATH=/usr/bin:/bin"}
 	// For some models the client lists only a skill's name and path, so the path has to be long.

@@ -118,7 +118,7 @@ func TestThePersonIsAskedAndThenSeesBothStatusLines(t *testing.T) {
 }
 
 func TestACodexProjectInstallReachesSubFoldersButNoWorktree(t *testing.T) {
-	client := npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+	client := codexBinary(t)
 	for folder, reached := range map[string]bool{"sub": true, "../beside": false} {
 		w := newWorld(t)
 		w.commitProject()
@@ -136,7 +136,7 @@ func TestACodexProjectInstallReachesSubFoldersButNoWorktree(t *testing.T) {
 
 // A stand-in for the binary gives the longest brief that there can be, in bytes.
 func TestCodexPassesOnTheLongestBriefWhole(t *testing.T) {
-	client := npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
+	client := codexBinary(t)
 	w := newWorld(t)
 	w.run("install", "--host", "codex")
 	brief := strings.Repeat("𠮷", 8000)

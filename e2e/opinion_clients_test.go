@@ -22,10 +22,6 @@ func doubting(delayMs int) []args {
 	return []args{{"answer": args{"concern": 80, "kind": "unverified", "say": doubt}, "delayMs": delayMs}}
 }
 
-func codexBinary(t *testing.T) string {
-	return npmBinary(t, "@openai/codex-PLATFORM/vendor/*/bin/codex")
-}
-
 // opinionWorld installs with the second opinion on, beside another tool's hook and server, which log
 // where they run. It returns a prompt that names a private file.
 func opinionWorld(t *testing.T, host string) (*world, string) {

@@ -25,12 +25,17 @@ func (h *history) hasStopped(g group) bool {
 	var quiet int64
 	for project := range projects {
 		starts := h.starts[project]
-		n := sort.Search(len(starts), func(i int) bool { return starts[i] > last })
+		n := startedBy(starts, last)
 		if before, since = before+n, since+len(starts)-n; n < len(starts) {
 			quiet = max(quiet, starts[len(starts)-1]-last)
 		}
 	}
 	return since >= leastQuiet && (since*g.sessions() >= LeastSessions*before || quiet > month)
+}
+
+// startedBy counts the sessions that had started by a time. starts is sorted.
+func startedBy(starts []int64, at int64) int {
+	return sort.Search(len(starts), func(i int) bool { return starts[i] > at })
 }
 
 // runByAnother comes before a program's name to ask lastRun about package managers that ran it.
@@ -121,6 +126,6 @@ func (h *history) isOneTasks(g group) bool {
 	})
 	named := g.where(func(s sighting) bool { return strings.Contains(wordsOf(s), path.Base(s.note.Key)) })
 	starts := h.starts[h.projectOf(last.member)]
-	later := len(starts) - sort.Search(len(starts), func(i int) bool { return starts[i] > last.at })
+	later := len(starts) - startedBy(starts, last.at)
 	return 2*named.sessions() > g.sessions() || 2*editing.sessions() > g.sessions() && later >= LeastSessions
 }

@@ -9,6 +9,7 @@ import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/strs"
+	"sessionhealth/internal/shell"
 )
 
 const listed = 6
@@ -73,7 +74,7 @@ func checkEnding(outcome string, failures int, filtered, noTests bool) string {
 	switch {
 	case noTests:
 		return "ran no tests"
-	case outcome == "unknown":
+	case outcome == shell.Unknown:
 		outcome = "ended, but its status was hidden and its output does not say how"
 	}
 	if failures > 0 {

@@ -1,12 +1,9 @@
 package store
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"time"
-
-	"sessionhealth/internal/plumbing/textfile"
 )
 
 // handoverTime bounds the gap between the end of a session that was cleared and the start of the next.
@@ -26,20 +23,6 @@ type Cleared struct {
 type handover struct {
 	Cleared
 	Terminal string `json:"terminal"`
-}
-
-func readJSON[T any](path string) (value T, found bool) {
-	data, _, err := textfile.Read(path, maxFile)
-	found = err == nil && json.Unmarshal(data, &value) == nil
-	return value, found
-}
-
-func writeJSON[T any](path string, value T) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return replace(path, append(data, '\n'))
 }
 
 // Clears ties a session that the person cleared to the one that follows it.

@@ -33,9 +33,5 @@ func (p Checkpoints) Origins(session string) (checkpoint.Origins, error) {
 
 // SaveOrigins replaces a session's origins. The caller holds Checkpoints.Lock.
 func (p Checkpoints) SaveOrigins(session string, origins checkpoint.Origins) error {
-	data, err := json.Marshal(savedOrigins{originsVersion, origins})
-	if err != nil {
-		return err
-	}
-	return replace(p.s.sessionFile(session, originsName), append(data, '\n'))
+	return writeJSON(p.s.sessionFile(session, originsName), savedOrigins{originsVersion, origins})
 }

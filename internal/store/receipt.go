@@ -1,13 +1,11 @@
 package store
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"sessionhealth/internal/event"
-	"sessionhealth/internal/plumbing/textfile"
 )
 
 // A receipt lists the objects and lists of a host's file that were there, but empty, before
@@ -30,9 +28,7 @@ func (rs Receipts) file(file string) string {
 
 // Load returns what was empty in a file before it was installed into.
 func (rs Receipts) Load(file string) (empty []string) {
-	var r receipt
-	data, _, _ := textfile.Read(rs.file(file), maxFile)
-	_ = json.Unmarshal(data, &r)
+	r, _ := readJSON[receipt](rs.file(file))
 	return r.Empty
 }
 
@@ -42,9 +38,5 @@ func (rs Receipts) Save(file string, empty []string) error {
 		_ = os.Remove(rs.file(file))
 		return nil
 	}
-	data, err := json.Marshal(receipt{1, file, empty})
-	if err != nil {
-		return err
-	}
-	return replace(rs.file(file), append(data, '\n'))
+	return writeJSON(rs.file(file), receipt{1, file, empty})
 }

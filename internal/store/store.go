@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -135,6 +136,20 @@ func replace(path string, data []byte) error {
 		return unwritable(err)
 	}
 	return unwritable(textfile.Replace(path, data, fileMode))
+}
+
+func readJSON[T any](path string) (value T, found bool) {
+	data, _, err := textfile.Read(path, maxFile)
+	found = err == nil && json.Unmarshal(data, &value) == nil
+	return value, found
+}
+
+func writeJSON[T any](path string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return replace(path, append(data, '\n'))
 }
 
 func newerFormat(path string, version int) error {

@@ -58,12 +58,17 @@ func (m *disclosures) fold(s *Step) {
 			m.Open, m.Settled = nil, totals.Calls
 		}
 		m.foldRequest(s.Text, totals.Prompts)
-		// A sentence in a language that is not read may ask for anything.
-		const sentence = 5
-		if said := wording.ReadMessage(s.Text); s.Kind == event.KindPrompt && said.Words.Count() >= sentence && !wording.IsReadable(said) {
+		if s.Kind == event.KindPrompt && mayAskAnything(s.Text) {
 			m.SkipAsked = totals.Prompts
 		}
 	}
+}
+
+// mayAskAnything is true of a sentence in a language that is not read.
+func mayAskAnything(prompt string) bool {
+	const sentence = 5
+	said := wording.ReadMessage(prompt)
+	return said.Words.Count() >= sentence && !wording.IsReadable(said)
 }
 
 func (m *disclosures) foldRequest(text string, prompt int) {

@@ -31,14 +31,8 @@ func cpuTime(pid int) (ms float64) {
 
 // memory watches /proc, since the peak that wait reports would include this process's own.
 func (b *bench) memory(s *session) {
-	cmd := s.command(nil, b.binary, "check")
-	start, peak := time.Now(), 0.0
-	check(cmd.Start())
-	for now := 1.0; now > 0; time.Sleep(5 * time.Millisecond) {
-		now = status(cmd.Process.Pid, "VmHWM")
-		peak = max(peak, now)
-	}
-	check(cmd.Wait())
+	start := time.Now()
+	peak := peakOf(s.command(nil, b.binary, "check"))
 	b.row("Peak memory, first read of "+s.name, fmt.Sprintf("%.0f MB", peak), "<= 64 MB", peak <= 64, "%.1f s wall", time.Since(start).Seconds())
 	info, err := os.Stat(s.stateFile())
 	check(err)

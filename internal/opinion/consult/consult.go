@@ -39,7 +39,7 @@ func read(ctx context.Context, m *monitor.Monitor, ref monitor.Ref) (r reading, 
 	if whole.Known == 0 {
 		return r, nil
 	}
-	file, err := reader.Open(r.ref().TranscriptPath)
+	file, err := reader.OpenWith(r.ref().TranscriptPath, m.Store.Sizes())
 	if err != nil {
 		return r, err
 	}
