@@ -164,6 +164,54 @@ func TestDeepInsightsSendNoProjectToAProviderThatHasNotSeenIt(t *testing.T) {
 	w.wantAll(got.stderr, "Sending 1 request", "2 of 2 requests have no answer", "uses Bedrock")
 }
 
+func TestDeepInsightsKeepAProjectsSessionsWithTheProviderOfEach(t *testing.T) {
+	for name, c := range map[string]struct {
+		// apart writes a session that the provider of the project's latest has not seen.
+		host   string
+		apart  func(w *world, lines string) string
+		refuse string
+	}{
+		"on Bedrock": {"claude", func(_ *world, lines string) string { return strings.ReplaceAll(lines, `"msg_`, `"msg_bdrk_`) }, "uses Bedrock"},
+		"in a folder with a gateway of its own": {"claude", func(w *world, lines string) string {
+			w.write(filepath.Join("client", ".claude", "settings.local.json"), `{"env":{"ANTHROPIC_BASE_URL":"http://127.0.0.1:1"}}`)
+			return strings.ReplaceAll(lines, w.project, filepath.Join(w.project, "client"))
+		}, "the project's settings set ANTHROPIC_BASE_URL"},
+		"on a local model": {"codex", func(_ *world, lines string) string {
+			return strings.Replace(lines, `"payload":{`, `"payload":{"model_provider":"ollama",`, 1)
+		}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.env = []string{"HOME=" + w.home, "PATH=" + t.TempDir()}
+			w.write(filepath.Join(".git", "HEAD"), "ref: refs/heads/main\n")
+			for n := range 6 {
+				s := habitSession(n).Wait(time.Duration(n) * time.Hour).Prompt([]string{"kept apart", "the usual way"}[n/3]).Say("Yes.")
+				lines := strings.ReplaceAll(string(s.On(c.host).Transcript()), story.Dir, w.project)
+				if n < 3 {
+					lines = c.apart(w, lines)
+				}
+				if c.host == "codex" {
+					w.write(filepath.Join(w.home, ".codex", "sessions", "rollout-2026-03-02T09-00-00-"+s.ID+".jsonl"), lines)
+				} else {
+					w.write(w.tell(s), lines)
+				}
+			}
+			requests := strings.Split(strings.TrimSpace(w.run(append(deep, "--all", "--requests")...)), "\n")
+			if len(requests) != 2 {
+				t.Fatalf("got %d requests, want one for each provider", len(requests))
+			}
+			for _, r := range requests {
+				if strings.Contains(r, "kept apart") == strings.Contains(r, "the usual way") {
+					t.Errorf("a request mixes two providers' sessions, or has none: %s", r)
+				}
+			}
+			if c.refuse != "" {
+				w.wantAll(finish(w.command(binary, append(deep, "--all")...)).stderr, "Sending 1 request", c.refuse)
+			}
+		})
+	}
+}
+
 // The command runs as a tool of a session, which gives it the mock's address and a client to find.
 func TestDeepInsightsAskTheRealClients(t *testing.T) {
 	for host, run := range map[string]func(w *world, command string, s scenario) session{

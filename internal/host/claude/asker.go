@@ -132,6 +132,8 @@ type asker struct {
 	provider map[string]string
 }
 
+func (a asker) Provider() string { return a.provider[baseURL] }
+
 func (a asker) Ask(ctx context.Context, q ask.Question) (ask.Reply, error) {
 	child, err := ask.NewChild()
 	if err != nil {

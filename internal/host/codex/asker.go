@@ -29,6 +29,8 @@ type asker struct {
 	provider       provider
 }
 
+func (a asker) Provider() string { return a.provider.id }
+
 func (a asker) Ask(ctx context.Context, q ask.Question) (ask.Reply, error) {
 	schema, err := ask.Strict(q.Schema)
 	if err != nil {

@@ -38,6 +38,7 @@ func (Host) Client(host.Env) ask.Client {
 
 // provider is what a child that ignores the user's settings needs to reach the session's provider.
 type provider struct {
+	id string
 	// settings are arguments of -c. Secrets go in env, as any user can read a command line.
 	settings, env []string
 }
@@ -59,7 +60,7 @@ func providerOf(home, id string, args []string) (provider, error) {
 		return provider{}, err
 	}
 	id = cmp.Or(id, r.Provider, "openai")
-	p := provider{settings: []string{"model_provider=" + strconv.Quote(id)}}
+	p := provider{id: id, settings: []string{"model_provider=" + strconv.Quote(id)}}
 	for key, value := range map[string]string{"openai_base_url": r.OpenAI, "chatgpt_base_url": r.ChatGPT, "cli_auth_credentials_store": r.Credentials} {
 		if value != "" {
 			p.settings = append(p.settings, key+"="+strconv.Quote(value))

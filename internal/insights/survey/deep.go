@@ -76,7 +76,6 @@ func (v *Survey) Plan(ctx context.Context, scope insights.Scope, reader string) 
 	}
 	for _, b := range p.batches {
 		desk := v.desk(b.project)
-		_, b.unreachable = desk.Asker(b.own)
 		for _, text := range b.Requests() {
 			r := Request{
 				Project: b.project, Via: desk.Via(b.subject()), Model: untrusted.Identifier(desk.Model(b.subject()), 100),

@@ -29,13 +29,13 @@ type batch struct {
 	habits.Project
 	project  string
 	readings []insights.Reading
-	// own is its latest session that names a model, which says what provider has seen the project.
-	// model is that of its host's latest session in any project.
+	// own is its latest session that names a model, and model is that of its provider's latest
+	// session in any project.
 	own     opinion.Subject
 	model   *string
 	answers []habits.Answer
-	// unreachable says why its model cannot be asked. The sessions do not go to another host's instead,
-	// whose provider has never seen them.
+	// unreachable says why its model cannot be asked. The sessions do not go to another provider
+	// instead, which has never seen them.
 	unreachable error
 }
 
@@ -45,11 +45,29 @@ func (b *batch) subject() opinion.Subject {
 	return s
 }
 
+// A destination is the client and the provider that a session may go to, or why it may go to none.
+type destination struct{ host, provider, obstacle string }
+
+// destination asks for each session anew, as one project's sessions may have used several providers.
+func (l *look) destination(project string, s opinion.Subject) (destination, error) {
+	if len(l.Settings.SecondOpinion.Command) > 0 {
+		return destination{}, nil
+	}
+	asker, err := l.desk(project).Asker(s)
+	if err != nil {
+		return destination{host: s.Host, obstacle: err.Error()}, err
+	}
+	return destination{host: s.Host, provider: asker.Provider()}, nil
+}
+
 // gather sorts the sessions that may be sent into batches, and reads their prompts.
 func (p *Plan) gather(ctx context.Context, onlyHost string) error {
 	l := p.look
-	type route struct{ project, host string }
-	batches, models, isOff := map[route]*batch{}, map[string]*string{}, l.offSwitch()
+	type route struct {
+		project string
+		destination
+	}
+	batches, models, isOff := map[route]*batch{}, map[destination]*string{}, l.offSwitch()
 	for _, r := range insights.Readings(l.sessions, l.scope) {
 		t := l.transcripts[r.Path]
 		if onlyHost != "" && t.Cursor.Host != onlyHost {
@@ -59,21 +77,28 @@ func (p *Plan) gather(ctx context.Context, onlyHost string) error {
 			p.deep.LeftOut++
 			continue
 		}
-		to := route{l.Settings.Dirs.Project, t.Cursor.Host}
+		to := route{project: l.Settings.Dirs.Project}
 		if l.scope.EveryProject {
 			to.project = r.Project
 		}
-		if len(l.Settings.SecondOpinion.Command) > 0 {
-			to.host = ""
+		s := opinion.Subject{Host: t.Cursor.Host, Session: ask.Session{Transcript: r.Path, Used: r.Model, ReplyID: r.ReplyID}}
+		// The project's own settings stand in for those of a worktree that has been removed.
+		folder := cmp.Or(t.Home, t.Cursor.Cwd)
+		if _, err := os.Stat(folder); err == nil {
+			s.Folder = folder
 		}
-		models[to.host] = cmp.Or(models[to.host], new(string))
+		var unreachable error
+		if onlyHost == "" { // else the agent that the person has asked is the reader
+			to.destination, unreachable = l.destination(to.project, s)
+		}
+		models[to.destination] = cmp.Or(models[to.destination], new(string))
 		b := batches[to]
 		if b == nil {
-			b = &batch{project: to.project, model: models[to.host]}
+			b = &batch{project: to.project, model: models[to.destination], unreachable: unreachable}
 			batches[to], p.batches = b, append(p.batches, b)
 		}
 		if r.Model != "" || b.own.Host == "" {
-			b.own = opinion.Subject{Host: t.Cursor.Host, Session: ask.Session{Transcript: r.Path, Used: r.Model, ReplyID: r.ReplyID}}
+			b.own = s
 		}
 		b.readings, *b.model = append(b.readings, r), cmp.Or(r.Model, *b.model)
 	}

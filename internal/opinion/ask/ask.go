@@ -14,6 +14,8 @@ import (
 type Asker interface {
 	// Ask may return the cost in a Reply along with an error.
 	Ask(ctx context.Context, q Question) (Reply, error)
+	// Provider tells apart the places that one client can send a question to.
+	Provider() string
 }
 
 // Question is what a model is sent.

@@ -13,6 +13,9 @@ import (
 // prints the answer, to which it may add `usd`.
 type Command []string
 
+// Provider implements Asker.
+func (Command) Provider() string { return "" }
+
 // Ask implements Asker.
 func (c Command) Ask(ctx context.Context, q Question) (Reply, error) {
 	if c[0] == "" {
