@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -38,6 +39,17 @@ func TestMain(m *testing.M) {
 	}())
 }
 
+// dependOnSource lists the program's folders. go test keeps a result until a file that a test has
+// looked at changes, and would not know that the binary is built from these.
+var dependOnSource = sync.OnceValue(func() error {
+	return filepath.WalkDir("..", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() != ".." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	})
+})
+
 // A world is a throw-away home with one project, whose path has a space.
 type world struct {
 	*testing.T
@@ -48,7 +60,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	w := &world{T: t, root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "my app")}
-	w.must(errors.Join(err, os.MkdirAll(w.project, 0o755), os.MkdirAll(w.config(), 0o755)))
+	w.must(errors.Join(err, dependOnSource(), os.MkdirAll(w.project, 0o755), os.MkdirAll(w.config(), 0o755)))
 	w.env = []string{"HOME=" + w.home, "CLAUDE_CONFIG_DIR=" + w.config(), "PATH=/usr/bin:/bin"}
 	return w
 }
