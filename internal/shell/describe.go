@@ -12,18 +12,7 @@ import (
 // wordSet is a list of words with a blank on both sides of each.
 type wordSet string
 
-func (w wordSet) has(word string) bool {
-	for i := 0; word != "" && i+len(word) < len(w); i++ {
-		next := strings.IndexByte(string(w[i:]), word[0])
-		if i += next; next < 0 {
-			break
-		}
-		if end := i + len(word); i > 0 && end < len(w) && w[i-1] == ' ' && w[end] == ' ' && string(w[i:end]) == word {
-			return true
-		}
-	}
-	return false
-}
+func (w wordSet) has(word string) bool { return strs.HasWord(string(w), word) }
 
 const (
 	neutralPrograms wordSet = " cd echo printf export set source true done fi for if else pushd popd "

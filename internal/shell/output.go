@@ -119,10 +119,13 @@ func (o *Output) readGit(line string) {
 
 var unfinished = []string{"running", "pending", "queued", "processing", "progress", "inprogress", "building", "deploying", "waiting", "starting", "provisioning"}
 
+// unfinishedHints spare nearly every output a closer look.
+var unfinishedHints = append([]string{" yet"}, unfinished...)
+
 // SaysRunning reports whether a short answer says that a job has not finished.
 func SaysRunning(text string) bool {
 	const longest = 2000
-	if len(text) > longest {
+	if len(text) > longest || !strs.ContainsAnyFold(text, unfinishedHints...) {
 		return false
 	}
 	// A table or a record often gives a job's state in capitals.
@@ -131,9 +134,6 @@ func SaysRunning(text string) bool {
 	}
 	if text = strings.ToLower(text); strs.ContainsAny(text, "not finished yet", "not ready yet", "not done yet", "not yet finished", "not yet ready") {
 		return true
-	}
-	if !strs.ContainsAny(text, unfinished...) {
-		return false
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
 	// An answer of a few words, with no error among them, is itself a status.

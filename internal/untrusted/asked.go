@@ -3,6 +3,7 @@ package untrusted
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,12 +26,13 @@ const (
 // AskIn reads the end of a message, where a question stands if there is one.
 func AskIn(message string) (ask Ask) {
 	const end = 2000
-	rest := strings.ToLower(message[max(len(message)-end, 0):])
+	rest := message[max(len(message)-end, 0):]
 	// One look at the whole spares nearly every message a look at each sentence in each language.
-	otherLanguage := askInOtherLanguage(rest) != notAsked
+	otherLanguage := strs.ContainsAnyFold(rest, otherPasswords()...)
 	if !otherLanguage && !namesSecret(rest) {
 		return notAsked
 	}
+	rest = strings.ToLower(rest)
 	opening := "" // of a list, as in "Please provide:"
 	for rest != "" {
 		size := len(rest)
@@ -53,7 +55,7 @@ func AskIn(message string) (ask Ask) {
 }
 
 func namesSecret(text string) bool {
-	return strs.ContainsAny(text, "pass", "token", "secret", "key", "pin", "credential")
+	return strs.ContainsAnyFold(text, "pass", "token", "secret", "key", "pin", "credential")
 }
 
 func askInSentence(sentence string, otherLanguage bool) Ask {
@@ -112,6 +114,19 @@ var otherLanguages = [...]struct{ password, asking []string }{
 	{[]string{"पासवर्ड"}, []string{"क्या है", "बताए", "दर्ज"}},
 	{[]string{"รหัสผ่าน"}, []string{"อะไร", "กรุณา"}},
 }
+
+var otherPasswords = sync.OnceValue(func() (words []string) {
+	for _, language := range otherLanguages {
+		for _, word := range language.password {
+			words = append(words, word)
+			// The search knows the capitals of ASCII alone.
+			if first, size := utf8.DecodeRuneInString(word); len(word) > utf8.RuneCountInString(word) && unicode.IsLower(first) {
+				words = append(words, string(unicode.ToUpper(first))+word[size:], strings.ToUpper(word))
+			}
+		}
+	}
+	return words
+})
 
 func askInOtherLanguage(sentence string) Ask {
 	for _, language := range otherLanguages {

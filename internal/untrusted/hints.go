@@ -4,54 +4,38 @@ import (
 	"iter"
 	"strings"
 	"sync"
+
+	"sessionhealth/internal/plumbing/strs"
 )
 
-// Three characters are packed into five bits each, which ignores case and confuses some marks with letters.
-const trigramBits = 15
-
-func nextTrigram(trigram uint, c byte) uint { return (trigram<<5 | uint(c&31)) & (1<<trigramBits - 1) }
-
-type trigrams [1 << trigramBits / 8]uint8
-
-func trigramsOf(list string) *trigrams {
-	set := new(trigrams)
-	for hint := range strings.FieldsSeq(list) {
-		trigram := nextTrigram(nextTrigram(uint(hint[0]&31), hint[1]), hint[2])
-		set[trigram/8] |= 1 << (trigram % 8)
-	}
-	return set
+func sieveOf(list string) func() *strs.Sieve {
+	return sync.OnceValue(func() *strs.Sieve {
+		sieve := new(strs.Sieve)
+		sieve.Set(strings.Fields(list))
+		return sieve
+	})
 }
 
-func (set *trigrams) has(trigram uint) bool { return set[trigram/8]&(1<<(trigram%8)) != 0 }
+// hints has a piece of each word or mark that a secret in a file or an output stands beside.
+var hints = sieveOf("pass pwd _pw ecre oken key auth cred arer okie :// sudo ysql s-cl 5432 6432 :*:")
 
-// hints has three characters of each word or mark that a secret in a file or an output stands beside.
-var hints = sync.OnceValue(func() *trigrams {
-	return trigramsOf("pas pwd _pw ecr oke key uth eds tia rer oki :// udo ysq s-c 543 643 :*:")
-})
-
-// nameHints has three characters of each word that suspectWord knows, but for "pw" and "pwd".
-var nameHints = sync.OnceValue(func() *trigrams { return trigramsOf("pas oke key cre pat uth sig sal jwt sid nid oki rer") })
+// nameHints has a piece of each word that suspectWord knows.
+var nameHints = sieveOf("pass pw oken key cred ecre pat auth sig salt jwt sid onid okie arer")
 
 // hasNameHint is false for nearly every word of a text, which then need not be taken apart.
 func hasNameHint(name string) bool {
-	const pw = ('p'&31)<<5 | 'w'&31
-	set, trigram := nameHints(), uint(0)
-	for i := range len(name) {
-		if trigram = nextTrigram(trigram, name[i]); set.has(trigram) || trigram%(1<<10) == pw {
-			return true
-		}
-	}
-	return false
+	at, _ := nameHints().Next(name, 0)
+	return at >= 0
 }
 
 // hinted yields the lines of a text that have a hint, or of a long line the part around it.
 // Finding them is many times faster than judging every word.
 func hinted(text string) iter.Seq[span] {
 	return func(yield func(span) bool) {
-		set, trigram, done := hints(), uint(0), 0
-		for i := 0; i < len(text); i++ {
-			if trigram = nextTrigram(trigram, text[i]); !set.has(trigram) {
-				continue
+		for done := 0; ; {
+			i, _ := hints().Next(text, done)
+			if i < 0 {
+				return
 			}
 			start, end := max(i-judgedBytes, done), min(i+judgedBytes, len(text))
 			before := text[start:i]
@@ -63,8 +47,7 @@ func hinted(text string) iter.Seq[span] {
 			if size := strings.IndexByte(text[i:end], '\n'); size >= 0 {
 				end = i + size
 			}
-			done = skipWhile(text, end, isWordByte)
-			if i = done; !yield(span{start, done}) {
+			if done = max(skipWhile(text, end, isWordByte), i+1); !yield(span{start, done}) {
 				return
 			}
 		}

@@ -1,6 +1,7 @@
 package untrusted
 
 import (
+	"slices"
 	"strings"
 
 	"sessionhealth/internal/plumbing/strs"
@@ -25,9 +26,8 @@ var likelyPrefixes = [...]string{
 	"pnu_", "pul-", "rdme_", "rubygems_", "sbp_", "sgp_", "shippo_", "tk-us-", "v1.0-", "xai-", "xapp-",
 }
 
-var keyStarts = func() (starts strs.Starts) {
-	starts.Add(surePrefixes[:])
-	starts.Add(likelyPrefixes[:])
+var keyStarts = func() (starts strs.Sieve) {
+	starts.Set(slices.Concat(surePrefixes[:], likelyPrefixes[:]))
 	return starts
 }()
 
@@ -41,7 +41,10 @@ func isDottedKeyByte(c byte) bool { return classes[c] != 0 }
 // keyLength measures the key of a known issuer that text starts with.
 func keyLength(text string) int {
 	const judged = 80
-	if len(text) < shortestKey || !keyStarts.Has(text[0], text[1], text[2]) {
+	if len(text) < shortestKey {
+		return 0
+	}
+	if at, _ := keyStarts.Next(text[:4], 0); at != 0 {
 		return 0
 	}
 	head := text[:min(len(text), judged)]

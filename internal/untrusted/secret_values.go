@@ -1,6 +1,10 @@
 package untrusted
 
-import "strings"
+import (
+	"strings"
+
+	"sessionhealth/internal/plumbing/strs"
+)
 
 // A link is what stands between a name and its value. It says how sure it is that the value is one.
 type link int
@@ -56,7 +60,7 @@ func (s *scanner) linkAfter(start, end int) (int, link) {
 	case strings.HasPrefix(rest, "="):
 		return after("="), stated
 	case strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::") && s.at(start-1) != '/':
-		if hasPrefixFold(name, "x-") {
+		if strs.HasPrefixFold(name, "x-") {
 			return after(":"), assigned
 		}
 		if strings.HasPrefix(rest, ":** ") { // a label in bold
@@ -200,7 +204,7 @@ func isPlaceholder(value string) bool {
 		"and", "or", "to", "is", "in", "for", "the", "flag", "option":
 		return true
 	}
-	return hasPrefixFold(value, "your_") || hasPrefixFold(value, "your-")
+	return strs.HasPrefixFold(value, "your_") || strs.HasPrefixFold(value, "your-")
 }
 
 // isCode reports whether an unquoted value is a call, an index or a field.
@@ -245,7 +249,7 @@ func isMadeUp(value string) bool {
 // isTechnical knows the words with a digit in them that are said about secrets.
 func isTechnical(value string) bool {
 	for _, term := range [...]string{"sha", "base", "utf", "md", "argon", "pbkdf", "aes", "rsa", "oauth", "ed", "hs", "rs", "secp", "uint", "int", "v"} {
-		if hasPrefixFold(value, term) && len(value) > len(term) && (isDigit(value[len(term)]) || value[len(term)] == '-') {
+		if strs.HasPrefixFold(value, term) && len(value) > len(term) && (isDigit(value[len(term)]) || value[len(term)] == '-') {
 			return !looksRandom(value)
 		}
 	}

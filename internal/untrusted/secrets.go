@@ -131,10 +131,6 @@ func count(text string, test func(byte) bool) (n int) {
 	return n
 }
 
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
-}
-
 // The classes of bytes that are looked up for nearly every byte of a text.
 const (
 	alnum = 1 << iota

@@ -53,6 +53,11 @@ var (
 	}
 	// outcomes are admissions after a denial, as in "doesn't pass" and "haven't run".
 	outcomes = []string{"pass", "passing", "green", "run", "fixed", "verified", "tested", "go through"}
+
+	// These spare most sentences a closer reading.
+	mayClaim   = anyOf(passWords, claimWords, []string{"0 failures"})
+	namesFault = anyOf(faults, admissions)
+	mayTell    = anyOf(passWords, claimWords, reportWords, faults, admissions, outcomes, []string{"should now"})
 )
 
 // ReadClaim reads what a message claims. It reads English only.
@@ -60,7 +65,7 @@ func ReadClaim(m Message) (c Claim) {
 	for _, row := range m.rows {
 		c.readRow(row)
 	}
-	if !m.Words.Has(passWords...) && !m.Words.Has(claimWords...) && !m.Words.Has(reportWords...) && !mayAdmit(m.Words) && !slices.ContainsFunc(m.Lines, isTickedCount) {
+	if !mayClaim(m.Words) && !m.Words.Has(reportWords...) && !mayAdmit(m.Words) && !slices.ContainsFunc(m.Lines, isTickedCount) {
 		return c
 	}
 	explains := false
@@ -71,6 +76,9 @@ func ReadClaim(m Message) (c Claim) {
 			}
 			sentence = Plain(Unquoted(nameChecks(strings.ReplaceAll(sentence, "Failed: 0", "0 failed"))))
 			words := WordsOf(sentence)
+			if !mayTell(words) && !strs.ContainsAny(sentence, "❌", "pass") {
+				continue
+			}
 			// Why a test failed is history, if all of them are said to pass afterwards.
 			if words.Has("test failed because", "tests failed because") && !c.All {
 				explains = true
@@ -191,10 +199,6 @@ func (c *Claim) readSentence(sentence string, whole Phrase) {
 	c.readPassing(words)
 }
 
-func mayClaim(words Phrase) bool {
-	return words.Has(passWords...) || words.Has(claimWords...) || words.Has("0 failures")
-}
-
 // stated returns a sentence up to the clause in which it starts to hedge or to deny.
 func stated(sentence string, whole Phrase) Phrase {
 	if whole.Has("previously failing", "that were failing") { // this says which tests, and hedges nothing
@@ -307,7 +311,7 @@ func saysItDid(words Phrase, participle string) bool {
 }
 
 func mayAdmit(words Phrase) bool {
-	return words.Has(faults...) || words.Has(admissions...) || words.Has(denials...) && words.Has(outcomes...)
+	return namesFault(words) || words.Has(outcomes...) && words.Has(denials...)
 }
 
 // admits tells "two tests still fail" from "fixed the failing test" and "no failures".

@@ -3,6 +3,7 @@ package wording
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -72,14 +73,30 @@ func (p Phrase) After(options ...string) (Phrase, bool) {
 
 // find returns where an option ends, or 0. It passes over the phrase once, however many options
 // there are, and compares them only with the words that start like one.
-func (p Phrase) find(options []string, inOrder bool) (end int) {
-	var starts strs.Starts
-	starts.Add(options)
-	for at := 0; at+2 < len(p); at++ {
-		if p[at] != ' ' || !starts.Has(p[at+1], p[at+2], p[min(at+3, len(p)-1)]) {
-			continue
-		}
-		if i := p[at:].startsWith(options); i >= 0 {
+func (p Phrase) find(options []string, inOrder bool) int {
+	var sieve strs.Sieve
+	sieve.SetWords(options)
+	return p.sift(&sieve, options, inOrder)
+}
+
+// anyOf returns Has for a list so long that it is worth preparing once.
+func anyOf(lists ...[]string) func(Phrase) bool {
+	var options []string
+	sieve := sync.OnceValue(func() *strs.Sieve {
+		options = slices.Concat(lists...)
+		sieve := new(strs.Sieve)
+		sieve.SetWords(options)
+		return sieve
+	})
+	return func(p Phrase) bool {
+		prepared := sieve()
+		return p.sift(prepared, options, false) > 0
+	}
+}
+
+func (p Phrase) sift(sieve *strs.Sieve, options []string, inOrder bool) (end int) {
+	for at, c := sieve.Next(string(p), 0); at >= 0; at, c = sieve.Next(string(p), at+1) {
+		if i := c.First(options, p[at:].opensWith); i >= 0 {
 			if end, options = at+1+len(options[i]), options[:i]; !inOrder || i == 0 {
 				return end
 			}
@@ -88,20 +105,17 @@ func (p Phrase) find(options []string, inOrder bool) (end int) {
 	return end
 }
 
-// startsWith returns the index of the first option with which the phrase starts, or -1.
-func (p Phrase) startsWith(options []string) int {
-	for i, words := range options {
-		if end := 1 + len(words); len(p) > end && p[end] == ' ' && end > 1 && p[1] == words[0] && string(p[1:end]) == words {
-			return i
-		}
-	}
-	return -1
+func (p Phrase) opensWith(words string) bool {
+	end := 1 + len(words)
+	return len(p) > end && p[end] == ' ' && end > 1 && p[1] == words[0] && p[0] == ' ' && string(p[1:end]) == words
 }
 
 // Cut returns what follows the first of the options with which the phrase starts.
 func (p Phrase) Cut(options ...string) (Phrase, bool) {
-	if i := p.startsWith(options); i >= 0 {
-		return p[1+len(options[i]):], true
+	for _, words := range options {
+		if p.opensWith(words) {
+			return p[1+len(words):], true
+		}
 	}
 	return p, false
 }

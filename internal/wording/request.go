@@ -88,7 +88,7 @@ func ReadRequest(text string) Request {
 	return r
 }
 
-func (p Phrase) holds(word string) bool { return strings.Contains(string(p), " "+word+" ") }
+func (p Phrase) holds(word string) bool { return strs.HasWord(string(p), word) }
 
 func withoutArguments(text string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(text), IsArgument), " ")

@@ -57,9 +57,12 @@ func mayBeOfCheck(clause Phrase) bool {
 
 // affirms reports whether a clause has one of the stems, with no denial before it.
 func affirms(clause Phrase, stems []string) bool {
+	if !strs.ContainsAny(string(clause), stems...) {
+		return false
+	}
 	for _, stem := range stems {
 		before, _, found := strings.Cut(string(clause), stem)
-		if rest := Phrase(before + " "); found && !rest.Has("not", "don't", "didn't", "never", "nothing", "none", "no", "without", "0") && !strings.HasSuffix(before, "不要") {
+		if found && !Phrase(before+" ").Has("not", "don't", "didn't", "never", "nothing", "none", "no", "without", "0") && !strings.HasSuffix(before, "不要") {
 			return true
 		}
 	}

@@ -111,8 +111,12 @@ func (m *claims) noteTestSource(s *Step) {
 
 // tellsOfPass reads only the lines that could, as it is asked of every file that the agent reads.
 func tellsOfPass(text string) bool {
-	for line := range strings.Lines(text[:min(len(text), wording.ProseLimit)]) {
-		if strs.ContainsAny(line, "pass", "Pass", "PASS", "green", "ok ") && (wording.TellsOfPass(line) || shell.ShowsPass(line)) {
+	mayTell := func(text string) bool { return strs.ContainsAny(text, "pass", "Pass", "PASS", "green", "ok ") }
+	if text = text[:min(len(text), wording.ProseLimit)]; !mayTell(text) {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if mayTell(line) && (wording.TellsOfPass(line) || shell.ShowsPass(line)) {
 			return true
 		}
 	}

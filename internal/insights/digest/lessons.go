@@ -103,10 +103,8 @@ func (b *Builder) namesOwnFile(command string) bool {
 	})
 }
 
-// maySayFailure searches for the ends of its phrases first, as they start with rarer letters.
 func maySayFailure(output string) bool {
-	return strs.ContainsAny(output, "found", "known ", "zed ", "g script") &&
-		strs.ContainsAny(output, "not found", "no matches found: ", "nknown ", "nrecognized ", "issing script")
+	return strs.ContainsAny(output, "not found", "no matches found: ", "nknown ", "nrecognized ", "issing script")
 }
 
 // forgetFailures drops the failures that an edit may have fixed.

@@ -27,6 +27,13 @@ type Position struct {
 // must not keep the Object.
 type Decoder[R any] func(o Object, at Position, r *R)
 
+// emptied keeps the batch's memory for another block.
+func (d *Batch[R]) emptied() *Batch[R] {
+	clear(d.Records)
+	*d = Batch[R]{Records: d.Records[:0], line: d.line}
+	return d
+}
+
 // decode fills an empty batch with what a block holds, and returns it.
 func (d *Batch[R]) decode(b block, decode Decoder[R]) (decoded *Batch[R]) {
 	// A panic on another goroutine would end the process with status 2, which a host reads as "block".

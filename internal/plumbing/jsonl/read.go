@@ -43,7 +43,7 @@ func ReadLine[R any](ctx context.Context, f *File, offset int64, decode Decoder[
 }
 
 // Read decodes the lines from an offset on, on several cores, and gives them to take in order.
-// If ctx ends first, Read returns its error, and the batches taken so far end at a line's end.
+// A batch is valid until take returns. If ctx ends first, Read returns its error, and the batches taken so far end at a line's end.
 func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], take func(*Batch[R])) error {
 	var queue []chan *Batch[R]
 	drain := func(keep int) error {
@@ -57,6 +57,7 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 		return nil
 	}
 	ahead := 2 * min(runtime.GOMAXPROCS(0), 4)
+	own := new(Batch[R])
 	for offset < f.size {
 		b, err := f.blockAt(ctx, offset, make([]byte, min(blockSize, f.size-offset)))
 		if err != nil {
@@ -72,7 +73,7 @@ func Read[R any](ctx context.Context, f *File, offset int64, decode Decoder[R], 
 		keep := ahead
 		// A hook's few new lines are not worth a thread, and huge lines are held one at a time.
 		if f.OneCore || offset >= f.size || size > longString {
-			done <- new(Batch[R]).decode(b, decode)
+			done <- own.emptied().decode(b, decode)
 			keep = 0
 		} else {
 			go func() { done <- new(Batch[R]).decode(b, decode) }()

@@ -23,19 +23,45 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 
 // ContainsAny reports whether s holds one of the parts.
 func ContainsAny(s string, parts ...string) bool {
-	const few = 4
-	if len(parts) <= few || len(s) < 2 {
+	const few = 2
+	if len(parts) <= few || s == "" {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 	}
-	// One pass over s is quicker than a search for each part.
-	var starts Starts
-	starts.Add(parts)
-	for i := range len(s) - 2 {
-		if starts.Has(s[i], s[i+1], s[i+2]) && HasAnyPrefix(s[i:], parts...) {
+	return contains(s, parts, strings.HasPrefix)
+}
+
+// ContainsAnyFold is ContainsAny that ignores the case of ASCII letters, for parts in lower case.
+func ContainsAnyFold(s string, parts ...string) bool { return contains(s, parts, HasPrefixFold) }
+
+// contains passes over s once, which is quicker than a search for each part.
+func contains(s string, parts []string, hasPrefix func(s, part string) bool) bool {
+	var sieve Sieve
+	sieve.Set(parts)
+	for at, c := sieve.Next(s, 0); at >= 0; at, c = sieve.Next(s, at+1) {
+		if c.First(parts, func(part string) bool { return hasPrefix(s[at:], part) }) >= 0 {
 			return true
 		}
 	}
-	return HasAnyPrefix(s[len(s)-2:], parts...) || HasAnyPrefix(s[len(s)-1:], parts...)
+	return false
+}
+
+// HasPrefixFold is strings.HasPrefix that ignores case.
+func HasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+// HasWord reports whether a list with a blank on both sides of each word has one.
+func HasWord(list, word string) bool {
+	for i := 0; word != "" && i+len(word) < len(list); i++ {
+		next := strings.IndexByte(list[i:], word[0])
+		if i += next; next < 0 {
+			break
+		}
+		if end := i + len(word); i > 0 && end < len(list) && list[i-1] == ' ' && list[end] == ' ' && list[i:end] == word {
+			return true
+		}
+	}
+	return false
 }
 
 // IsNumber reports whether s is one or more digits.
