@@ -30,6 +30,8 @@ func TestSecretsThatAProgramReadsAreMasked(t *testing.T) {
 		"  12\t- name: DB_PASSWORD\n  13\t  value: \"%\"",
 		"+ - name: \"API_TOKEN\"\n+   value: '%'",
 		`[{"name": "DB_PASSWORD", "value": "%"}]`,
+		"<property>\n  <name>db.password</name>\n  <value>%</value>\n</property>",
+		"<Variable><Name>DB_PASSWORD</Name><Value>%</Value></Variable>",
 		"ParameterKey=DBPassword,ParameterValue=%",
 		"db.internal:5432:shop:app:%",
 		"echo '*:*:*:postgres:%' >> ~/.pgpass",

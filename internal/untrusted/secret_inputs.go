@@ -113,12 +113,19 @@ func readsSecret(command string) bool {
 // paired finds the value of an entry that gives its name and its value as two fields, as a
 // container's environment does. A line's number or a diff's mark may stand between them.
 func (s *scanner) paired(start, end int, level suspicion) span {
-	label := strings.TrimRight(s.behind(start), " \t:=\"'\\")
+	first := start // of a name such as db.password
+	for start-first < judgedBytes && (s.at(first-1) == '.' || first < start && isWordByte(s.at(first-1))) {
+		first--
+	}
+	label := strings.TrimRight(s.behind(first), " \t:=\"'\\>")
 	if !labelsName(label) {
 		return span{}
 	}
 	between, _, found := strings.Cut(s.ahead(end, judgedBytes), "alue")
 	field := end + len(between) + len("alue")
+	if strings.HasPrefix(between, "</") { // in XML the label comes again
+		_, between, _ = strings.Cut(between, ">")
+	}
 	if !found || s.at(field-len("value"))|0x20 != 'v' || isWordByte(s.at(field)) || strings.Count(between, "\n") > 1 ||
 		len(strings.Fields(between)) > 4 || strs.ContainsAny(between, "name", "}") {
 		return span{}
