@@ -20,7 +20,6 @@ import (
 )
 
 const (
-	cacheVersion = 1
 	cacheSuffix  = ".bin"
 	cacheLife    = 30 * 24 * time.Hour
 	checksumSize = 16
@@ -30,9 +29,6 @@ const (
 
 // A savedFold is a state, with which part of its transcript it is the fold of.
 type savedFold struct {
-	Version int
-	// Build makes every build read afresh, as its readers may see more.
-	Build       string
 	Fingerprint uint64
 	Cursor      reader.Cursor
 	State       []byte
@@ -46,14 +42,14 @@ func (s *Store) cacheFile(key ...string) string {
 
 func checksum(data []byte) []byte { return fmt.Appendf(nil, "%016x", xxhash.Sum64(data)) }
 
-// readCache decodes a cache file, unless it is missing or damaged, and returns its transcript.
+// readCache decodes a cache file, unless it is missing, damaged or another build's, and returns its transcript.
 func readCache[T any](path string, value *T) (transcriptPath string, ok bool) {
 	data, _, err := textfile.Read(path, maxFile)
 	if err != nil || len(data) < checksumSize || !bytes.Equal(data[:checksumSize], checksum(data[checksumSize:])) {
 		return "", false
 	}
-	_, transcriptPath, body := cutCache(data)
-	return transcriptPath, packed.Unmarshal(body, value) == nil
+	build, transcriptPath, body := cutCache(data)
+	return transcriptPath, build == ownerOf(value) && packed.Unmarshal(body, value) == nil
 }
 
 func cutCache(data []byte) (build, transcriptPath string, body []byte) {
@@ -62,11 +58,11 @@ func cutCache(data []byte) (build, transcriptPath string, body []byte) {
 	return build, transcriptPath, body
 }
 
-// ownerOf returns the build that a cache belongs to. The sweep of any other deletes it, as that one
-// may mask more. What was paid for, or no transcript gives again, is kept for all.
+// ownerOf returns the build that a cache belongs to. Any other reads afresh and sweeps it away, as
+// that one may see or mask more. What was paid for, or no transcript gives again, is kept for all.
 func ownerOf(value any) string {
 	switch value.(type) {
-	case *savedHabits, *[]detect.Precedent:
+	case *savedHabits, *savedFigures, *[]detect.Precedent:
 		return anyBuild
 	}
 	return version.Build()
@@ -97,12 +93,11 @@ type Folds struct{ s *Store }
 func (s *Store) Folds() Folds { return Folds{s} }
 
 // Resume fills a new state from the cache, and returns how far it had read. If the cache is
-// missing, damaged or of another file or version, it leaves the state and returns the start.
+// missing, damaged or of another file or build, it leaves the state and returns the start.
 func (f Folds) Resume(path string, file *reader.File, state *detect.State) reader.Cursor {
 	var saved savedFold
 	of, ok := readCache(f.s.cacheFile(path+file.Agent(), state.Shape()), &saved)
-	if !ok || of != path || saved.Version != cacheVersion || saved.Build != version.Build() ||
-		saved.Fingerprint != file.Fingerprint(saved.Cursor.Offset) || state.Decode(saved.State) != nil {
+	if !ok || of != path || saved.Fingerprint != file.Fingerprint(saved.Cursor.Offset) || state.Decode(saved.State) != nil {
 		return reader.Cursor{}
 	}
 	return saved.Cursor
@@ -114,7 +109,7 @@ func (f Folds) Suspend(path string, file *reader.File, cursor *reader.Cursor, st
 	if err != nil {
 		return err
 	}
-	return writeCache(f.s.cacheFile(path+file.Agent(), state.Shape()), path, &savedFold{cacheVersion, version.Build(), file.Fingerprint(cursor.Offset), *cursor, encoded})
+	return writeCache(f.s.cacheFile(path+file.Agent(), state.Shape()), path, &savedFold{file.Fingerprint(cursor.Offset), *cursor, encoded})
 }
 
 func touch(path string, now time.Time) error {

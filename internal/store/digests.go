@@ -3,7 +3,6 @@ package store
 import (
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/insights/digest"
-	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/internal/reader"
 )
 
@@ -19,8 +18,8 @@ type Digested struct {
 }
 
 type savedDigest struct {
-	// Made identifies the build and the settings, either of which could make another digest.
-	Made uint64
+	// Settings identifies those that could make another digest.
+	Settings uint64
 	Digested
 }
 
@@ -36,10 +35,10 @@ func (c Digests) file(path string) string { return c.s.cacheFile("digest", path)
 func (c Digests) Load(path, settings string) (*Digested, bool) {
 	var saved savedDigest
 	of, ok := readCache(c.file(path), &saved)
-	return &saved.Digested, ok && of == path && saved.Made == event.Hash(version.Build(), settings)
+	return &saved.Digested, ok && of == path && saved.Settings == event.Hash(settings)
 }
 
 // Save keeps a transcript's digest with the caches.
 func (c Digests) Save(path, settings string, d *Digested) error {
-	return writeCache(c.file(path), path, &savedDigest{event.Hash(version.Build(), settings), *d})
+	return writeCache(c.file(path), path, &savedDigest{event.Hash(settings), *d})
 }

@@ -7,13 +7,11 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/textfile"
-	"sessionhealth/internal/plumbing/version"
 	"sessionhealth/internal/store/marks"
 )
 
 // An excerpt is a cache that stands in for the start of a long ledger.
 type excerpt struct {
-	Build string
 	// Shape and Calls are those of the state for which the marks were live.
 	Shape string
 	Calls int
@@ -41,7 +39,7 @@ func (ls Ledgers) skipSpent(l *Ledger, file *os.File, state *detect.State) int64
 		return 0
 	}
 	_, ok := readCache(ls.excerptFile(l), &e)
-	if !ok || e.Build != version.Build() || e.Shape != state.Shape() || e.Calls > state.CallCount() || e.Fingerprint != fingerprint(file, e.Offset) {
+	if !ok || e.Shape != state.Shape() || e.Calls > state.CallCount() || e.Fingerprint != fingerprint(file, e.Offset) {
 		return 0
 	}
 	l.About = e.About
@@ -61,6 +59,6 @@ func (ls Ledgers) Abridge(l *Ledger, transcriptPath string, session detect.Sessi
 		return err
 	}
 	defer file.Close()
-	e := excerpt{version.Build(), session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About, marks.Encode(live)}
+	e := excerpt{session.State.Shape(), session.State.CallCount(), size, fingerprint(file, size), l.About, marks.Encode(live)}
 	return writeCache(ls.excerptFile(l), transcriptPath, &e)
 }

@@ -2,13 +2,11 @@ package store
 
 import (
 	"sessionhealth/internal/cost"
-	"sessionhealth/internal/plumbing/version"
 )
 
 // Tally is a cache of what a session's subagents have used, so that only a log that has changed
 // is opened.
 type Tally struct {
-	Build string
 	// At is when the logs were last looked at, in Unix milliseconds.
 	At        int64
 	Subagents []TallyRow
@@ -41,7 +39,7 @@ func (s *Store) TallyFile(session string) TallyFile {
 
 // Load returns an empty tally if there is none of this build.
 func (f TallyFile) Load() (t Tally) {
-	if _, found := readCache(string(f), &t); !found || t.Build != version.Build() {
+	if _, found := readCache(string(f), &t); !found {
 		return Tally{}
 	}
 	return t
@@ -49,6 +47,5 @@ func (f TallyFile) Load() (t Tally) {
 
 // Save keeps a tally for as long as the session's transcript is there.
 func (f TallyFile) Save(transcriptPath string, t Tally) error {
-	t.Build = version.Build()
 	return writeCache(string(f), transcriptPath, &t)
 }

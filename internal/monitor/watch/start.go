@@ -1,19 +1,16 @@
 package watch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"sessionhealth/config"
-	"sessionhealth/internal/brief"
 	"sessionhealth/internal/brief/checkpoint"
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
 	"sessionhealth/internal/monitor/briefing"
 	"sessionhealth/internal/store"
-	"sessionhealth/internal/untrusted"
 )
 
 func (w *Watch) terminal() string {
@@ -72,5 +69,5 @@ func (w *Watch) CheckpointNotice() string {
 		return ""
 	}
 	return w.once(fmt.Sprintf(`There is a checkpoint from %s ("%s"). To resume it, ask the agent to reground.`,
-		c.Time.Local().Format("Mon 15:04"), untrusted.Cut(cmp.Or(c.Name, c.Given.Goal, brief.LatestRequest(&c.Brief), "no goal"), 80)))
+		c.Time.Local().Format("Mon 15:04"), briefing.TitleOf(c, 80)))
 }
