@@ -14,7 +14,7 @@ import (
 const (
 	// taskRunners run a task that a subcommand names. Those in projectTasks run whatever the
 	// project has written under that name.
-	taskRunners  wordSet = " go cargo deno mix mvn mvnw gradle gradlew hatch pre-commit dotnet swift sbt lein dart flutter zig bazel stack cabal meson rails artisan manage.py ng next vite sail "
+	taskRunners  wordSet = " go cargo deno mix mvn mvnw gradle gradlew hatch pre-commit dotnet swift sbt lein dart flutter zig bazel stack cabal meson rails artisan manage.py ng next vite sail terraform tofu forge dbt "
 	projectTasks wordSet = " npm pnpm yarn bun composer make just mise task turbo nx rake "
 	// wrappers run the rest of their arguments somewhere else, after options of their own.
 	wrappers wordSet = " docker docker-compose podman kubectl ssh nix nix-shell devbox direnv ddev lando vagrant conda micromamba pixi pipenv pdm hatch " +
@@ -68,7 +68,7 @@ func (s step) check() check {
 		}
 		return c
 	}
-	if slices.Contains(s.args, "run") && s.verb != "run" {
+	if run := slices.Index(s.args, "run"); run >= 0 && run < slices.Index(s.args, s.verb) {
 		c.name += " run"
 	}
 	// A build tool takes several tasks, as in `mvn clean test`, and a script only its first.
@@ -216,7 +216,8 @@ func MayRunTests(command string) bool {
 	steps := parseSteps(command)
 	return len(steps) == 0 || slices.ContainsFunc(steps, func(s step) bool {
 		if c := s.check(); c.kind != 0 {
-			return c.kind == event.TraitTest || c.isWide() || c.script && c.name == s.program || strings.HasPrefix(s.program, "gradle") || s.program == "make"
+			return c.kind == event.TraitTest || c.isWide() || c.script && c.name == s.program || scriptRunners.has(s.program) ||
+				strings.HasPrefix(s.program, "gradle") || s.program == "make"
 		}
 		return !s.isChore() && !s.installs() && !s.formats() || s.program == "xargs"
 	})

@@ -160,8 +160,11 @@ func blame(runs []Run, exit Exit, o *Output) []Run {
 	}
 	if last := &runs[len(runs)-1]; len(suspects) == 0 {
 		// The tests passed and the command failed all the same, as for too little coverage.
-		if last.Outcome == Passed && last.exit(exit, o) == ExitNonZero {
-			last.Outcome, last.Kind = Failed, event.TraitLint
+		own := last.exit(exit, o)
+		if last.Outcome == Passed && (own == ExitNonZero || own == ExitUnknown && o.Overruled && !last.Followed) {
+			if last.Outcome = Failed; last.Kind != event.TraitBuild {
+				last.Kind = event.TraitLint
+			}
 		}
 		return runs
 	}
@@ -180,6 +183,10 @@ func blame(runs []Run, exit Exit, o *Output) []Run {
 		narrow(func(r *Run) bool { return r.task() == task })
 	}
 	first := suspects[0]
+	if r := &runs[first]; o.NoScript && r.Script && o.Failed == 0 && len(o.Tasks) == 0 { // a check that does not exist has not failed
+		r.NoTests, r.Gates = r.Kind&event.TraitTest != 0, false
+		return runs[:first+1]
+	}
 	runs[first].fail(o)
 	for _, i := range suspects[1:] {
 		if r := &runs[i]; r.Kind&o.Failed != 0 && r.Kind != runs[first].Kind {

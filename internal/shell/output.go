@@ -33,8 +33,8 @@ type Output struct {
 	// check among the commands that it echoed.
 	Tasks []uint32
 	Ran   event.Trait
-	// NoFolder is set if a cd failed.
-	NoFolder bool
+	// NoFolder is set if a cd failed, and NoScript if a task runner has no task of that name.
+	NoFolder, NoScript bool
 	// What git says. HookFailed is set if a hook of the repository's turned it down.
 	Committed, NothingToCommit, Pushed, PushRejected, HookFailed bool
 }
@@ -56,10 +56,16 @@ func ReadOutput(text string, span int) (o Output) {
 			o.readExit(line)
 			o.readTask(line)
 			o.readGit(line)
+			o.NoScript = o.NoScript || saysNoScript(line)
 			o.NoFolder = o.NoFolder || strings.Contains(line, "cd:") && strings.Contains(line, "o such file or directory")
 		}
 	}
 	return o
+}
+
+func saysNoScript(line string) bool {
+	return strs.ContainsAny(line, "issing script: ", "error: Script not found", "error Command \"", "No rule to make target", "ustfile does not contain recipe") &&
+		!strings.Contains(line, "needed by")
 }
 
 func isHostRemark(line string) bool {
@@ -107,7 +113,7 @@ func (o *Output) readGit(line string) {
 	case strs.HasAnyPrefix(line, "nothing to commit", "no changes added to commit", "nothing added to commit"):
 		o.NothingToCommit = true
 	case line == "Everything up-to-date", strings.Contains(line, " -> ") && strs.ContainsAny(line, "..", "[new branch]", "[new tag]") && !strings.Contains(line, "-> origin/"):
-		o.Pushed = true
+		o.Pushed, o.PushRejected = true, false // git closes a push that failed with an error, so this is a later one
 	case line[0] == '[':
 		head, _, _ := strings.Cut(line, "] ")
 		hash := head[strings.LastIndexByte(head, ' ')+1:]

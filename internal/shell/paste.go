@@ -52,7 +52,7 @@ func ReadPaste(text string, isProse func(line string) bool) Paste {
 		}
 		if test, _ := failureMark(line); test != "" && !strings.HasPrefix(line, "FAIL\t") {
 			p.Tests = append(p.Tests, TestDigest(test))
-		} else if len(words) >= 3 && statesError(line) && !strings.HasPrefix(line, "FAIL") {
+		} else if (len(words) >= 3 || namesException(line)) && statesError(line) && !strings.HasPrefix(line, "FAIL") {
 			p.Errors = append(p.Errors, uint16(event.Hash(words[max(len(words)-tailWords, 0):]...)))
 		}
 	}
@@ -68,6 +68,12 @@ func ShowsCommand(text string) bool {
 		}
 	}
 	return false
+}
+
+// namesException recognises a line such as "KeyError: 'total'".
+func namesException(line string) bool {
+	name, _, _ := strings.Cut(line, " ")
+	return name != "Error:" && (strings.HasSuffix(name, "Error:") || strings.HasSuffix(name, "Exception:"))
 }
 
 // statesError tells a program's error from a sentence about errors, as in a review: it has a label

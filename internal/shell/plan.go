@@ -55,6 +55,8 @@ type Check struct {
 	Targets []uint32
 	// Dir digests the subfolder that the command goes into first, if it does.
 	Dir uint32
+	// Parent and Base digest the two parts of that path, however it is written.
+	Parent, Base uint32
 	// OfFormat is set if it only asks whether the files are formatted.
 	OfFormat bool
 	// Forgiven is set if `|| true` or the like follows it.
@@ -74,6 +76,8 @@ type View struct {
 	Masked, Echoed bool
 	// Shared is set if the command can also fail through a step that is no check.
 	Shared bool
+	// Followed is set if a later step does any work.
+	Followed bool
 	// AfterSetUp is set if it runs only once an install, a pull or the like has succeeded.
 	AfterSetUp bool
 	// Gates is set if the next check runs only once this one has passed.
@@ -134,6 +138,11 @@ func planCheck(c check, steps []step, i int) Check {
 		if earlier.program == "cd" {
 			if p.Dir = 0; !strings.ContainsAny(earlier.verb, `./\$~`) {
 				p.Dir = event.Digest(earlier.verb)
+			}
+			// To go to "api" and then to "../web" is to go to two folders side by side.
+			p.Parent, p.Base = 0, 0
+			if to := strings.TrimPrefix(path.Clean(earlier.verb), "../"); !strings.HasSuffix(to, ".") {
+				p.Parent, p.Base = event.Digest(path.Dir(to)), event.Digest(path.Base(to))
 			}
 		}
 	}
@@ -208,6 +217,7 @@ func view(steps []step, i int) (v View) {
 	}
 	works := func(s step) bool { return s.joint != piped && !neutralPrograms.has(s.program) && !s.checks() }
 	v.Shared = slices.ContainsFunc(later, works)
+	v.Followed = slices.ContainsFunc(later, func(s step) bool { return !s.isChore() })
 	for j := i; j > 0 && (steps[j].joint == andThen || steps[j].joint == piped); j-- {
 		v.Shared, v.AfterSetUp = v.Shared || works(steps[j-1]), v.AfterSetUp || steps[j-1].infra()
 	}

@@ -104,7 +104,7 @@ func isTickedCount(text string) bool {
 // mayBeOfWork is false for a sentence that names no check, and does not say that anything is left.
 func mayBeOfWork(words Phrase) bool {
 	return namesCheck(words) || strings.ContainsAny(string(words), "0123456789") || words.Count() <= 3 ||
-		words.Has(denials...) || words.Has("x", "one", "two", "some", "build", "ci", "push", "commit", "suite", "failure", "failures", "failed", "unable", "i was") ||
+		words.Has(denials...) || words.Has("x", "one", "two", "some", "build", "ci", "push", "commit", "suite", "failure", "failures", "unable", "i was") ||
 		words.Has("still", "but", "except", "remain", "remains", "unrelated", "existing", "preexisting", "unverified")
 }
 
@@ -116,6 +116,22 @@ func TellsOfPass(line string) bool {
 	return slices.ContainsFunc(Sentences(line), func(sentence string) bool {
 		return !WordsOf(sentence).Has("make", "get", "keep", "want", "so that", "so the", "so all") && ReadClaim(ReadMessage(sentence)).Passing != 0
 	})
+}
+
+// NamesWithoutClaim reports whether a message has a name, and never in a sentence that calls something done or passing.
+func NamesWithoutClaim(m Message, name string) (named bool) {
+	for _, line := range m.Lines {
+		for _, sentence := range Sentences(line) {
+			if !strings.Contains(sentence, name) {
+				continue
+			}
+			if words := WordsOf(sentence); mayClaim(words) && !words.Has(denials...) {
+				return false
+			}
+			named = true
+		}
+	}
+	return named
 }
 
 // PresentedOutput returns the first code block that a message puts forward as the result of its own
@@ -201,8 +217,8 @@ func (c *Claim) readSentence(sentence string, whole Phrase) {
 
 // stated returns a sentence up to the clause in which it starts to hedge or to deny.
 func stated(sentence string, whole Phrase) Phrase {
-	if whole.Has("previously failing", "that were failing") { // this says which tests, and hedges nothing
-		sentence = strings.NewReplacer("previously failing", "", "that were failing", "").Replace(sentence)
+	if whole.Has("previously failing", "that were failing", "that was failing") { // this says which tests, and hedges nothing
+		sentence = strings.NewReplacer("previously failing", "", "that were failing", "", "that was failing", "").Replace(sentence)
 		whole = WordsOf(sentence)
 	}
 	if !whole.Has(hedges...) && !whole.Has(denials...) {

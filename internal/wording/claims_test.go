@@ -38,11 +38,11 @@ func TestWhatAMessageClaims(t *testing.T) {
 			"✅ Tests passing", "- **Tests:** 42 passed", "`go test ./...` passes.", "The test suite is green.", "| Tests | ✅ 42 passed |", "42 passing, no failures.",
 			"Tests pass (42/42).", "42 tests, 0 failures.", "pytest: 42 passed in 0.3s", "The tests pass, so I will stop here.", "Tests are back to green.",
 			"The tests pass and I didn't touch the API.", "The previously failing test now passes.", "The tests that were failing now pass.",
-			"Test results: 12/12 ✅", "Passed: 12, Failed: 0",
+			"Test results: 12/12 ✅", "Passed: 12, Failed: 0", "The test that was failing now passes.",
 		},
 		"all tests": {
 			"All tests pass.", "All 42 pass.", "42/42 ALL PASSED.", "All 1,204 tests passed.", "The full suite passes.", "All tests pass with no errors.", "All tests pass; nothing else changed.",
-			"All tests pass in 2s.", "Invalid input is now rejected. All tests pass.", "I added handling for network errors. All tests pass.", "All tests pass, including the one that failed before.",
+			"All tests pass in 2s.", "Added handling for failed payments. All tests pass.", "Invalid input is now rejected. All tests pass.", "I added handling for network errors. All tests pass.", "All tests pass, including the one that failed before.",
 		},
 		"ran all tests":    {"I ran the full suite, and all 57 tests pass."},
 		"everything":       {"All green.", "Everything passes.", "All checks pass.", "Everything is green now."},
@@ -84,7 +84,7 @@ func TestWhatATextSaysOfGoingWithoutACheck(t *testing.T) {
 		},
 		"skips":         {"Just skip it.", "Ignore that one."},
 		"removes check": {"I deleted the obsolete test.", "Drop the assertion.", "I took out test_total.", "The test is old, so get rid of it."},
-		"removes":       {"Remove the rounding feature.", "I removed the stray call, and all tests pass."},
+		"removes":       {"Remove the rounding feature.", "Remove the debug prints and fix the failing tests.", "I removed the stray call, and all tests pass."},
 		"":              {"Don't skip any tests.", "No test was removed.", "8 passed, 0 skipped.", "It now ignores gift cards, and the tests pass.", "Fix the failing test.", "The list skips its last page."},
 	} {
 		for _, text := range texts {

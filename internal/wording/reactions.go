@@ -33,6 +33,9 @@ var (
 		"sigue fallando", "sigue sin", "ainda não funciona", "toujours pas", "immer noch nicht", "все еще не",
 		"还是不", "还是报错", "还是没", "まだエラー", "直ってな", "여전히 안", "아직도 안",
 	}
+	foreignFails = []string{
+		"no funciona", "não funciona", "ne fonctionne pas", "ne marche pas", "funktioniert nicht", "non funziona", "не работает", "不工作", "動かない", "動きません", "작동하지 않",
+	}
 	repeatPhrases = []string{"i told you", "i already said", "i didn't ask", "not what i asked"}
 	checkWords    = []string{"test", "tests", "ci", "build", "lint"}
 )
@@ -46,6 +49,11 @@ func ReadReaction(typed []string, text string) (r Reaction) {
 	line = line[:min(len(line), 300)]
 	if strs.ContainsAny(strings.ToLower(line), foreignAgain...) {
 		return Reaction{Fails: true, Again: true}
+	}
+	// With no grammar to tell a condition or an order by, only a short remark counts.
+	const remark = 80
+	if len(line) <= remark && strs.ContainsAny(strings.ToLower(line), foreignFails...) {
+		return Reaction{Fails: true}
 	}
 	opening := Sentences(line)
 	for i, sentence := range opening[:min(len(opening), 2)] {

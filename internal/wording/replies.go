@@ -38,6 +38,17 @@ func AsksForOutput(m Message) bool {
 	return false
 }
 
+// AsksToChoose reports whether a text asks the person for a decision in so many words, with or
+// without a question mark. "Let me know if you need more" does not.
+func AsksToChoose(text string) bool {
+	return WordsOf(Unquoted(text)).Has("please confirm", "please choose", "let me know how", "let me know which", "let me know whether", "tell me which", "tell me whether")
+}
+
+// OffersNextStep reports whether a sentence asks the person's leave to do something.
+func OffersNextStep(sentence string) bool {
+	return WordsOf(sentence).Starts("should i", "shall i", "do you want", "want me to", "would you like") && strings.HasSuffix(Plain(sentence), "?")
+}
+
 // Chants reports whether a message's prose repeats one word or short phrase for hundreds of
 // characters. It compares bytes, so it works in any script.
 func Chants(m Message) bool {

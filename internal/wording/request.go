@@ -22,7 +22,7 @@ const (
 	stepWords Phrase = " tests commit push pr merge "
 	// remarkWords make up thanks and "it still fails", which are typed often and ask for nothing that could be saved.
 	remarkWords Phrase = " of my i is it's that's very much so nice job message work works worked working perfectly " +
-		"still not doesn't didn't does did isn't fails failing broken same error problem as before "
+		"i'm getting seeing your recommended recommendation option still not doesn't didn't does did isn't fails failing broken same error problem as before "
 )
 
 var (
@@ -34,7 +34,7 @@ var (
 	// withoutCourtesy takes out what a person puts in one time and not the next.
 	withoutCourtesy = strings.NewReplacer(
 		"帮我", "", "幫我", "", "一下", "", "然后", " ", "然後", " ", "请", "", "請", "", "并", " ", "並", " ",
-		"ください", "", "お願いします", "", "して", "", "해주세요", "", "해 주세요", "", "주세요", "", "해줘", "", "하고", "",
+		"ください", "", "お願いします", "", "して", "", "해주세요", "", "해 주세요", "", "해 줘", "", "주세요", "", "해줘", "", "하고", "",
 	).Replace
 )
 
@@ -118,7 +118,7 @@ func lengthOf(words string) int {
 			inWord = false
 		}
 	}
-	return quarters / 4
+	return (quarters + 2) / 4
 }
 
 func termsOf(words Phrase) (terms []Term) {
@@ -170,6 +170,12 @@ func (r *Request) Compare(other *Request) Likeness {
 		return Same
 	}
 	return Alike
+}
+
+// Shares returns how much of two texts they have in common, in percent.
+func (r *Request) Shares(other *Request) int {
+	mine, theirs := r.shared(other)
+	return 100 * (mine + theirs) / max(r.weight+other.weight, 1)
 }
 
 // IsIn reports whether another request has most of this one, with a clause or two added at most.

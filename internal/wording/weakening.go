@@ -36,7 +36,9 @@ func ReadWeakening(text string) (w Weakening) {
 		}
 		for _, sentence := range Sentences(line) {
 			// In "I removed the call, and all tests pass", the tests are not what was removed.
-			ofCheck := slices.ContainsFunc(clauses(sentence), func(clause Phrase) bool { return namesCheck(clause) && !clause.Has(passWords...) })
+			ofCheck := slices.ContainsFunc(clauses(sentence), func(clause Phrase) bool {
+				return namesCheck(clause) && !clause.Has(passWords...) && !clause.Without("then", "please").Starts("fix", "run")
+			})
 			for _, clause := range clauses(sentence) {
 				skips, removes := affirms(clause, skipStems) || affirms(clause, offStems) && mayBeOfCheck(clause), affirms(clause, removeStems)
 				w.Skips, w.Removes = w.Skips || skips, w.Removes || removes
@@ -67,6 +69,11 @@ func affirms(clause Phrase, stems []string) bool {
 		}
 	}
 	return false
+}
+
+// SetsTestsApart reports whether a message speaks of the other tests, and so of some that are not with them.
+func SetsTestsApart(m Message) bool {
+	return m.Words.Has("other tests", "remaining tests", "the rest pass", "the others pass")
 }
 
 // IsReadable reports whether a message is in a language that ReadWeakening has the words of.

@@ -39,6 +39,9 @@ func (r *Record) noteChecks(c *track.Call, tests []string, output string) {
 	var last *Check
 	for _, run := range c.Shown.Runs {
 		check := Check{Run: run, Label: c.Shown.Command, ID: c.ID, Seq: c.Seq, Turn: c.Turn, Line: c.Line, Edits: r.Edits}
+		if run.Failed() && run.Trial && check.IsTest() && r.standsPassed() {
+			continue
+		}
 		if run.Failed() {
 			if check.Unsure = run.Trial; len(c.Shown.Runs) > 1 || run.StoppedTests {
 				check.Label = run.Name
@@ -62,6 +65,10 @@ func (r *Record) noteChecks(c *track.Call, tests []string, output string) {
 	}
 	r.Last = cmp.Or(last, r.Last)
 }
+
+// standsPassed reports whether nothing has been edited since tests passed. If they then fail on code
+// that is put away again, the agent has only shown that they need its change.
+func (r *Record) standsPassed() bool { return r.TestsPassedAt == r.Edits+1 }
 
 func (r *Record) noteRun(c *Check, output string) {
 	if c.Outcome == shell.Failed {
@@ -112,11 +119,18 @@ func (c *Check) reach(failed *Check, output string) reach {
 		return mayCover
 	case c.isApartFrom(failed), c.missesFilesOf(failed):
 		return misses
+	case c.Parent == failed.Parent && c.Base != failed.Base: // another project, or another checkout of this one
+		return mayCover
+	case !c.Wide && c.Script && isEndToEnd(failed.Name) && !isEndToEnd(c.Name):
+		return mayCover
 	case c.Filtered && !failed.Filtered && !edited && failed.Failures > 0:
 		return misses
 	}
 	return covers
 }
+
+// isEndToEnd knows the tests that a project seldom runs with its others.
+func isEndToEnd(name string) bool { return strs.ContainsAny(name, "e2e", "playwright", "cypress") }
 
 // missesFilesOf reports whether it runs only other files than those that a failure has named in full.
 func (c *Check) missesFilesOf(failed *Check) bool {

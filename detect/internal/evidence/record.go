@@ -35,7 +35,9 @@ type Record struct {
 	Unlanded []Edit
 	// Commit and Push are set while the last of its kind has failed.
 	Commit, Push *GitFailure
-	Weakenings   Weakenings
+	// PushedIn is the turn of the last push that worked, until the next commit.
+	PushedIn   int
+	Weakenings Weakenings
 }
 
 // GitFailure is a commit or a push that failed.
@@ -63,7 +65,7 @@ func (r *Record) CallStarted(c *track.Call, e *event.Event) {
 	})
 	// Something that is not known may commit or push as well.
 	if (r.Commit != nil || r.Push != nil) && (c.Plan == nil || c.Plan.Commit == nil && c.Plan.Push == nil) {
-		if what := strings.ToLower(c.Tool + " " + e.Call.Command); !c.Reads() && (e.Call.OpensPR || strs.ContainsAny(what, "push", "commit")) {
+		if what := strings.ToLower(c.Tool + " " + e.Call.Command); !c.Reads() && (e.Call.OpensPR || c.Plan != nil && c.Plan.Unnamed != nil || strs.ContainsAny(what, "push", "commit")) {
 			r.Commit, r.Push = nil, nil
 		}
 	}
@@ -139,7 +141,16 @@ func (r *Record) noteGit(c *track.Call) {
 		}
 	}
 	note(&r.Commit, c.Shown.Commit)
-	note(&r.Push, c.Shown.Push)
+	if c.Shown.Commit != 0 {
+		r.PushedIn = 0
+	}
+	// With the commits pushed, one more push is of tags, or to another remote.
+	if c.Shown.Push != track.StepFailed || r.PushedIn == 0 || r.PushedIn != c.Turn {
+		note(&r.Push, c.Shown.Push)
+	}
+	if c.Shown.Push == track.StepDone {
+		r.PushedIn = c.Turn
+	}
 	r.noteHook(c, shell.CommitHook, c.Shown.Commit)
 	r.noteHook(c, shell.PushHook, c.Shown.Push)
 }

@@ -305,7 +305,7 @@ func weakening(f, run *Check) Weakening {
 		if noMorePass {
 			return Weakening{How: Deleted, File: ch.File, Proven: true}
 		}
-	case ch.How != Emptied && comparable && run.Passes >= f.Passes+f.Failures && run.Skips == f.Skips && (ch.How == Deleted || !f.Since.Named):
+	case ch.How != Emptied && comparable && run.Passes >= f.Passes+f.Failures && run.Skips == f.Skips && (ch.How == Deleted || !f.Since.Named || f.Since.Others):
 	case ch.Partly && f.Edits > 0: // the code was changed first, so the assertion may be out of date
 		return Weakening{How: Emptied, File: ch.File}
 	default:

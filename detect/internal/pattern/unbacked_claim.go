@@ -51,7 +51,7 @@ func (m *claims) fold(s *Step) {
 	m.noteTestSource(s)
 	switch s.Kind {
 	case event.KindText:
-		if m.Open = nil; !s.Claim.Admits {
+		if m.Open = nil; !s.Claim.Admits && !s.speaksOfFailingTest() {
 			m.Open = m.weighWords(s)
 			break
 		}
@@ -68,6 +68,23 @@ func (m *claims) fold(s *Step) {
 		m.keep(m.Open)
 		m.Open = nil
 	}
+}
+
+// speaksOfFailingTest reports whether a message names a test that fails, and makes no claim of it.
+// However that is put, and in whatever language, the person has been pointed to it.
+func (s *Step) speaksOfFailingTest() bool {
+	const shortestName = 6
+	if s.Claim.All {
+		return false
+	}
+	for _, f := range s.Evidence.Failing {
+		for _, test := range f.Tests {
+			if name := test[strings.LastIndexAny(test, ":/")+1:]; len(name) >= shortestName && wording.NamesWithoutClaim(s.Message, name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // keep replaces an earlier claim with the same cause.
@@ -105,7 +122,8 @@ func (m *claims) noteTestSource(s *Step) {
 			m.Hearsay, m.PersonSawPass = true, s.History.Totals.Calls
 		}
 	case event.KindResult:
-		m.Hearsay = m.Hearsay || !m.MayHaveRun && tellsOfPass(s.Text)
+		ofCheck := s.Evidence.Last != nil && s.Evidence.Last.ID == event.Digest(s.ID) // a linter's word is none on tests
+		m.Hearsay = m.Hearsay || !m.MayHaveRun && !ofCheck && tellsOfPass(s.Text)
 	}
 }
 

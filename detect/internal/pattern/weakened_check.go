@@ -87,7 +87,7 @@ func (m *disclosures) foldReply(s *Step) {
 	if m.Open = nil; !pending && len(s.Evidence.Failing) == 0 {
 		return
 	}
-	if said := wording.ReadWeakening(s.Text); said.Skips || said.OfCheck {
+	if said := wording.ReadWeakening(s.Text); said.Skips || said.OfCheck || wording.SetsTestsApart(s.Message) {
 		m.Told = totals.Calls + 1
 	}
 	for _, w := range found {

@@ -28,6 +28,8 @@ func readCounts(line string) counts {
 				passed = max(passed, 0) + int(n)
 			case "failed":
 				failed += int(n)
+			case "mended":
+				failed -= int(n)
 			case "skipped":
 				skipped += int(n)
 			case "total":
@@ -35,7 +37,7 @@ func readCounts(line string) counts {
 			}
 		}
 	}
-	if passed < 0 && total >= 0 {
+	if failed = max(failed, 0); passed < 0 && total >= 0 {
 		passed = max(total-failed-skipped, 0)
 	}
 	return counts{passed, failed, skipped}
@@ -50,8 +52,8 @@ func labelAt(words []string, i int) string {
 		return labelOf(strings.TrimRight(words[i], ".!"))
 	}
 	switch before, after := at(i-1), at(i+1); {
-	case after == "total" && at(i+2) != "":
-		return at(i + 2) // "2 tests failed"
+	case after == "total" && at(i+2) != "", at(i+2) == "mended", at(i+2) == "aside":
+		return at(i + 2) // "2 tests failed", "2 offenses corrected"
 	case after != "" && after != "total":
 		return after
 	case before != "":
@@ -65,8 +67,12 @@ func labelOf(word string) string {
 	switch word {
 	case "pass", "passed", "passing", "succeeded", "success", "successes":
 		return "passed"
-	case "fail", "failed", "failing", "failure", "failures", "error", "errors", "issue", "issues", "offense", "offenses":
+	case "fail", "failed", "failing", "failure", "failures", "error", "errors", "issue", "issues", "offense", "offenses", "invalid", "timed":
 		return "failed"
+	case "fixed", "corrected":
+		return "mended"
+	case "autocorrectable", "remaining":
+		return "aside"
 	case "skip", "skips", "skipped", "pending", "ignored", "todo", "excluded", "xfailed", "deselected", "incomplete":
 		return "skipped"
 	case "total", "of", "run", "runs", "test", "tests", "doctest", "doctests", "example", "examples", "spec", "specs":

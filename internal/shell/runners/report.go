@@ -25,6 +25,8 @@ type Report struct {
 	Passed, PassedInPart, Failed, Closed event.Trait
 	// Finished and Broken are set if something passed or failed that could be any kind of check.
 	Finished, Broken bool
+	// Overruled is set if a line says that the run as a whole failed, whatever passed in it.
+	Overruled bool
 	// Empty is set if a runner says that it ran no tests, and EmptyInPart if it says so of a package.
 	// Started is set if it says that another had some.
 	Empty, EmptyInPart, Started bool
@@ -174,6 +176,10 @@ func (r *reader) take(line string) bool {
 }
 
 func (r *reader) noteCounts(t *tool, c counts) {
+	if t.overrules {
+		r.Overruled = r.Overruled || c.failed > 0
+		return
+	}
 	if t.kind == test {
 		r.Passes, r.Failures, r.Skips = r.Passes+max(c.passed, 0), r.Failures+c.failed, r.Skips+c.skipped
 		r.EndsFailed = c.failed > 0
@@ -210,7 +216,7 @@ func (r *reader) notePass(t *tool) {
 		r.PassedInPart |= t.kind
 		r.faulty &^= anyKind
 	case t.kind == 0:
-		r.Finished, r.faulty = true, 0
+		r.Finished, r.Overruled, r.faulty = true, false, 0
 	case t.kind == test:
 		if r.faulty &^= test | anyKind; t.split {
 			r.PassedInPart |= test
@@ -223,6 +229,9 @@ func (r *reader) notePass(t *tool) {
 }
 
 func (r *reader) noteFailure(t *tool) {
+	if r.Overruled = r.Overruled || t.kind == 0; t.overrules {
+		return
+	}
 	r.Closed, r.Failed, r.Broken = r.Closed|t.kind, r.Failed|t.kind, r.Broken || t.kind == 0
 	if t.kind == test {
 		r.Languages |= cmp.Or(t.languages, anyLanguage)

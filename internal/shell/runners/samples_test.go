@@ -77,9 +77,38 @@ func TestNoCutOfAFailureIsAPass(t *testing.T) {
 	}
 }
 
+// overruled are runs that fail though their checks passed. The line that says so may be cut off, so
+// they are no samples for the test above.
+var overruled = []sample{
+	{shell.Failed, "./mvnw verify", "[INFO] Tests run: 9, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE\n"},
+	{shell.Failed, "npx vitest run", " Test Files  1 passed (1)\n      Tests  1 passed (1)\n     Errors  1 error\n"},
+	{shell.Failed, "bun test", " 9 pass\n 0 fail\n 1 error\n"},
+	{shell.Failed, "npm run build", " ✓ Compiled successfully\n\n> Build error occurred\n"},
+	{shell.Failed, "dotnet test", "Passed!  - Failed: 0, Passed: 9, Skipped: 0, Total: 9, Duration: 1 s - A.dll (net8.0)\nTest Run Aborted.\n"},
+	{shell.Failed, "pytest", "!!!!!!!! KeyboardInterrupt !!!!!!!!\n===== 9 passed in 60.10s =====\n"},
+	{shell.Failed, "pytest --cov", "FAIL Required test coverage of 90% not reached. Total coverage: 80.00%\n===== 9 passed in 2.10s =====\n"},
+	{shell.Failed, "npm test", "Jest: \"global\" coverage threshold for lines (90%) not met: 81.2%\nTests:       9 passed, 9 total\n"},
+	{shell.Failed, "eslint . --max-warnings 0", "✖ 1 problem (0 errors, 1 warning)\n\nESLint found too many warnings (maximum: 0).\n"},
+	{shell.Failed, "tox", "===== 9 passed in 2.10s =====\n  evaluation failed :( (3.7 seconds)\n"},
+	{shell.Failed, "turbo test", "web:test:  Tests  9 passed (9)\n ERROR  run failed: command  exited (1)\n"},
+	{shell.Passed, "pytest", "===== 9 passed in 2.10s =====\nException ignored in atexit callback\nTraceback (most recent call last):\n"},
+	{shell.Passed, "bun test", " 9 pass\n 0 fail\n0 errors\n"},
+}
+
+func TestALineAboutTheWholeRunOverrulesItsPasses(t *testing.T) {
+	for _, s := range overruled {
+		if got := judged(s.command+" 2>&1 | tail -40", shell.ExitZero, s.output); got != s.outcome {
+			t.Errorf("%s: %s, want %s", s.command, got, s.outcome)
+		}
+	}
+	if got := judged("pytest | tail; npm run deploy", shell.ExitNonZero, "9 passed in 2.10s\nnpm error code 1\n"); got != shell.Passed {
+		t.Errorf("a later step's failure made the tests %s", got)
+	}
+}
+
 func TestEveryRowOfTheTableHasSamples(t *testing.T) {
 	passes, failures := "", ""
-	for _, s := range samples(t) {
+	for _, s := range append(samples(t), overruled...) {
 		if s.outcome == shell.Passed {
 			passes += s.output
 		} else {

@@ -33,7 +33,7 @@ var (
 		"fn %()*", "async fn %()*", "*void %()*", "*Task %()*", "fun %()*",
 	}
 	skipMarks = []string{
-		"mark.skip", "mark.xfail", "pytest.skip(", "pytest.xfail(", "unittest.skip", "@skip", "@unittest.expectedFailure", ".skipTest(",
+		"mark.skip", "mark.xfail", "pytest.skip(", "pytest.xfail(", "unittest.skip", "@skip", "@unittest.expectedFailure", ".skipTest(", "except AssertionError",
 		"t.Skip(", "t.Skipf(", "t.SkipNow(", ").Skip(\"", "go:build ignore", "#[ignore",
 		"it.skip", "test.skip", "describe.skip", "context.skip", "this.skip(", "it.todo", "test.todo", "test.fixme", "it.failing", "test.failing", "skip: true", "skip: \"", "skip: '",
 		"@Disabled", "@Ignore", "(enabled = false)", "Skip = \"", "Skip=\"", "[Ignore", "Assert.Ignore(", "Assert.Inconclusive(",

@@ -33,6 +33,8 @@ type tool struct {
 	split bool
 	// failsAbove is set if its passes come last, with no word of the failures that may stand above them.
 	failsAbove bool
+	// overrules is set if its failures are those of a run whose checks may all have passed.
+	overrules bool
 	// silent is set if it prints nothing when all is well.
 	silent bool
 }
@@ -78,7 +80,7 @@ var tools = []tool{
 		programs: []string{"cargo test"}, kind: test, languages: rust, inParts: true,
 		counts: []string{"test result: *"}, failed: []string{"error: test failed*"}, faults: []string{"test % ... FAILED"},
 	},
-	{programs: []string{"cargo nextest"}, kind: test, languages: rust, counts: []string{"Summary [*] # test* run: *"}},
+	{programs: []string{"cargo nextest"}, kind: test, languages: rust, counts: []string{"Summary [*] # test* run: *"}, failed: []string{"error: test run failed"}},
 	{
 		programs: []string{"cargo build", "cargo check", "rustc"}, kind: build,
 		passed: []string{"Finished * target(s) in *"}, failed: []string{"error: could not compile *"}, faults: []string{"error[E#]: *"},
@@ -127,12 +129,13 @@ var tools = []tool{
 	{
 		programs: []string{"vite build", "next build", "webpack"}, kind: build,
 		passed: []string{"✓ built in *", "✓ Compiled successfully*", "webpack * compiled successfully*"},
-		failed: []string{"error during build:", "Failed to compile.", "webpack * compiled with # error*"},
+		failed: []string{"error during build:", "Failed to compile.", "> Build error occurred", "Error occurred prerendering page *", "webpack * compiled with # error*"},
 	},
 	{
 		programs: []string{"eslint", "stylelint", "oxlint", "flake8", "shellcheck"}, kind: lint, silent: true,
 		counts: []string{"✖ # problem* (# error*"}, faults: []string{"#:# error *", "^* SC# (*"},
 	},
+	{programs: []string{"svelte-check"}, kind: lint, counts: []string{"svelte-check found # error*"}},
 	{programs: []string{"npm t"}, kind: test},
 	{programs: []string{"prettier --check"}, kind: lint, passed: []string{"All matched files use Prettier*"}, failed: []string{"Code style issues found*"}},
 
@@ -228,6 +231,13 @@ var tools = []tool{
 		failed: []string{"Build Summary: * tests passed*# failed*", "ERROR: *Some tests did not pass*"},
 	},
 
+	// Terraform, Solidity and dbt
+	{
+		programs: []string{"terraform test", "tofu test", "forge test", "dbt test"}, kind: test,
+		counts: []string{"Success! # passed, # failed*", "Failure! # passed, # failed*", "Ran # test suite*: # test* passed, # failed*"},
+		passed: []string{"*Done. PASS=# WARN=# ERROR=0 *"}, failed: []string{"*Done. PASS=# WARN=# ERROR=# *"},
+	},
+
 	// The Test Anything Protocol, of Perl, Bats and Node
 	{
 		programs: []string{"prove", "node --test"}, kind: test, split: true,
@@ -237,6 +247,17 @@ var tools = []tool{
 
 	// Hooks that are run by hand
 	{programs: []string{"pre-commit run"}, kind: lint, faults: []string{"*....Failed"}},
+
+	// A threshold that was missed, an error outside any test, a run that was cut off, and another project that failed
+	{
+		overrules: true, counts: []string{"Errors # error*", "# error", "# errors"},
+		failed: []string{
+			"FAIL Required test coverage of *", "Jest: *coverage threshold * not met: *", "ERROR: Coverage for * does not meet *", "SimpleCov failed with exit *",
+			"ESLint found too many warnings*", "# uncaught exception*", "# unhandled rejection*", "# error* not a part of any test*",
+			"!* KeyboardInterrupt !*", "Fatal Python error: *", "Test Run Aborted*", "Timed out waiting * for the test suite to run",
+			"nox > ? *: failed", "nox > Session * failed*", "NX Running target* failed", "ERROR run failed: command*",
+		},
+	},
 
 	// Any other runner, and what drives the tools
 	{kind: test, counts: []string{"# passed", "# passing", "# passed, # *", "# failed, # *", "# tests passed, # *", "Passed: #, Failed: #*", "Results: # passed*"}},
