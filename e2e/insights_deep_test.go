@@ -57,6 +57,8 @@ func withHabit(t *testing.T) (w *world, sent func() string) {
 func TestDeepInsightsAskOnceAndSendOnlyWhatTheyShow(t *testing.T) {
 	w, sent := withHabit(t)
 	w.write("CLAUDE.md", "@AGENTS.md\n")
+	w.write(filepath.Join(".claude", "rules", "site.md"), "Keep pages short.\n")
+	w.write(w.config("CLAUDE.md"), "My own rules.\n")
 	w.write("AGENTS.md", "Use tabs. The database takes "+habitSecret+".\n")
 	shown := jsonLines(w.run(append(deep, "--requests")...))
 	if w.run("insights", "--since", "2026-01-01"); len(shown) != 1 || sent() != "" {
@@ -69,7 +71,8 @@ func TestDeepInsightsAskOnceAndSendOnlyWhatTheyShow(t *testing.T) {
 	if request != shown[0].Get("prompt").Str {
 		t.Errorf("sent\n%s\nbut showed\n%s", request, shown[0].Get("prompt").Str)
 	}
-	w.wantAll(request, "Use tabs.", "agent: Please build it and look.", "person: 你自己构建", "I used ***")
+	w.wantCount(request, "My own rules", 0)
+	w.wantAll(request, "Use tabs.", "Keep pages short.", "agent: Please build it and look.", "person: 你自己构建", "I used ***")
 	w.wantCount(request, habitSecret, 0)
 	w.wantCount(request, "TOOL OUTPUT", 0)
 

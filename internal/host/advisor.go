@@ -5,6 +5,9 @@ type Advisor interface {
 	// InstructionsFile returns the file in which a project's standing instructions are kept, or
 	// with everywhere that of the person's own.
 	InstructionsFile(everywhere bool) string
+	// LoadedInstructions returns patterns for all the files of instructions that the host loads: those
+	// of a project, or with everywhere the person's own.
+	LoadedInstructions(everywhere bool) []string
 	// CommandFiles returns the files in which a person could have defined a slash command: those of
 	// a project, or with everywhere their own.
 	CommandFiles(name string, everywhere bool) []string
@@ -20,6 +23,11 @@ type Commander interface {
 	// NewCommand returns the file that would hold a request, its content, and what the person then
 	// types. With arguments, the request is followed by whatever they type after that.
 	NewCommand(name, request string, arguments, everywhere bool) (file, content, call string)
+}
+
+// Skill returns the text of a skill that holds a request, for the person to call.
+func Skill(name, call, request string) string {
+	return "---\nname: " + name + "\ndescription: Use only when the user names " + call + ".\n---\n" + request
 }
 
 // ServerLocator is an Advisor on which a server can be turned off only in the file that sets it up.

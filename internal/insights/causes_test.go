@@ -66,6 +66,14 @@ func TestALessonThatNoLongerHoldsIsDropped(t *testing.T) {
 	})
 	h.write(filepath.Join(h.project, "scripts/verify.sh"), nil)
 	h.wantNone()
+
+	h = newHome(t, "claude").inProject().repeat(3, func(s *story.Story) {
+		s.Prompt("Check it").Bash("make test").Fails("make: *** No rule to make target 'test'.  Stop.").Bash("make check")
+	})
+	h.write(filepath.Join(h.project, "Makefile"), []byte("check:\n\techo test: ok\n"))
+	h.want("lesson", "make check")
+	h.write(filepath.Join(h.project, "Makefile"), []byte("test: build\r\n\tgo test\r\n"))
+	h.wantNone()
 }
 
 func TestAProgramThatWorksFromAnotherFolderIsNotMissing(t *testing.T) {
@@ -86,14 +94,14 @@ func TestAFileOfOneTaskMakesNoRule(t *testing.T) {
 	}}})
 	reads := func(prompt string, edits bool) func(*story.Story) {
 		return func(s *story.Story) {
-			if s.Prompt(prompt).Read("plan.md").Returns(strings.Repeat("a step of the plan\n", 4000)); edits {
-				s.Edit("plan.md", "step")
+			if s.Prompt(prompt).Read("specs/cart/plan.md").Returns(strings.Repeat("a step of the plan\n", 4000)); edits {
+				s.Edit("specs/cart/plan.md", "step")
 			}
 			talk(s, 5)
 		}
 	}
 	hello := func(s *story.Story) { s.Prompt("Hello").Say("Hello.") }
-	newHome(t, "claude").repeat(3, reads("Go on", false)).repeat(3, hello).want("large-output", "plan.md")
+	newHome(t, "claude").repeat(3, reads("Go on", false)).repeat(3, hello).want("large-output", "`specs/cart/plan.md`")
 	newHome(t, "claude").repeat(3, reads("Go on", true)).repeat(3, hello).wantNone()
 	newHome(t, "claude").repeat(3, reads("See plan.md", false)).wantNone()
 	h := newHome(t, "claude").inProject().repeat(3, reads("Go on", false))

@@ -59,6 +59,9 @@ func (h *home) path(id string) string {
 	if h.host == "codex" {
 		return filepath.Join(h.dir, ".codex", "sessions", "rollout-2026-03-02T09-00-00-"+id+".jsonl")
 	}
+	if h.host == "copilot" {
+		return filepath.Join(h.dir, ".copilot", "session-state", id, "events.jsonl")
+	}
 	return filepath.Join(h.dir, ".claude", "projects", "shop", id+".jsonl")
 }
 

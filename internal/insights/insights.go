@@ -35,6 +35,9 @@ type Scope struct {
 	// ReadFile returns the text that a file of a project, or of a host's own folder, has now, or nothing.
 	// The project is empty if only one is looked at.
 	ReadFile func(project, file string) string
+	// Instructions names, as ReadFile takes them, the files that match some patterns of a host.Advisor,
+	// and those that they take in.
+	Instructions func(project string, patterns []string) []string
 	// IsGone reports whether a file that a session named, from its folder, is known to be there no longer.
 	IsGone func(folder, file string) bool
 	// Habits are those that a model has found in the sessions.

@@ -131,9 +131,14 @@ func largeOutputs(h *history) (found []Suggestion) {
 		}
 	}
 	for _, g := range recurring(h.notes[digest.LargeRead], h.byProjectAndKey) {
-		if file := strs.BaseName(g[0].note.Key); isPlainName(file) && h.paysForEdit(g) && !h.isOneTasks(g) {
+		name := strs.BaseName(g[0].note.Key)
+		file, below := strings.CutPrefix(g[0].note.Key, g[0].Home+"/")
+		if !below || !isPlainName(strings.ReplaceAll(file, "/", "")) {
+			file = name
+		}
+		if isPlainName(name) && h.paysForEdit(g) && !h.isOneTasks(g) {
 			found = append(found, h.suggestRule(kind, g, fmt.Sprintf("%s is read whole, at about %s tokens each time", file, thousands(g.tokens()/len(g))),
-				fmt.Sprintf("`%s` is large. Search it, and read only the lines that you need.", file), mentions(file, "large"))...)
+				fmt.Sprintf("`%s` is large. Search it, and read only the lines that you need.", file), mentions(name, "large"))...)
 		}
 	}
 	return found

@@ -100,9 +100,13 @@ func (h *history) isStale(fix string, g group) bool {
 	return slices.ContainsFunc(h.notes[digest.Missing], refusedLater) || slices.ContainsFunc(h.notes[digest.Misused], refusedLater)
 }
 
-// hasScript looks up the script of a command such as `npm run lint` in the project's package.json.
+// hasScript looks up the script of a command such as `npm run lint` in the project's package.json,
+// or that of `make lint` in its Makefile.
 func (h *history) hasScript(project, command string) (has, known bool) {
 	words := strings.Fields(command)
+	if len(words) == 2 && words[0] == "make" && isPlainName(words[1]) {
+		return hasTarget(h.ReadFile(project, "Makefile"), words[1])
+	}
 	if len(words) < 3 || words[1] != "run" || !slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, words[0]) || strings.ContainsAny(words[2][:1], "-.") {
 		return false, false
 	}
@@ -112,6 +116,20 @@ func (h *history) hasScript(project, command string) (has, known bool) {
 	}
 	_, has = manifest.Scripts[words[2]]
 	return has, true
+}
+
+// hasTarget cannot know of one that another file, a pattern or a variable may give.
+func hasTarget(makefile, name string) (has, known bool) {
+	known = makefile != ""
+	for line := range strings.Lines(makefile) {
+		targets, _, isRule := strings.Cut(line, ":")
+		isRule = isRule && line[0] != '\t' && line[0] != '#'
+		if isRule && slices.Contains(strings.Fields(targets), name) {
+			return true, true
+		}
+		known = known && !strs.HasAnyPrefix(line, "include ", "-include ") && (!isRule || !strings.ContainsAny(targets, "%$"))
+	}
+	return false, known
 }
 
 // isOneTasks reports whether a file that was read in several sessions was only one task's: it is gone,

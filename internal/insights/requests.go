@@ -103,13 +103,14 @@ func (h *history) suggestCommand(g, same group, named map[string]int) []Suggesti
 	text, _ := same.commonest(wordsOf)
 	quoted := &g[slices.IndexFunc(g, func(s sighting) bool { return wordsOf(s) == text })]
 	quoted.quoted = true
-	commander, canSave := g.latest().Host.(host.Commander)
+	mostUsed, _ := g.commonest(func(s sighting) string { return s.Host.InstructionsFile(true) })
+	commander, canSave := g.where(func(s sighting) bool { return s.Host.InstructionsFile(true) == mostUsed })[0].Host.(host.Commander)
 	// A host runs what follows "!" and a backtick in a command's file, and a masked secret would not work there.
 	if !canSave || strs.ContainsAny(text, "!`", "***") {
 		return nil
 	}
 	request, varies := withoutWhatVaries(text, g)
-	name := commandName(text)
+	name := commandName(strings.ReplaceAll(request, asGiven, ""))
 	if named[name]++; named[name] > 1 {
 		name += fmt.Sprint("-", named[name])
 	}
@@ -126,16 +127,40 @@ func (h *history) suggestCommand(g, same group, named map[string]int) []Suggesti
 	return []Suggestion{h.suggest(kindRequest, g, title, apply, content)}
 }
 
-// withoutWhatVaries takes out the numbers and paths that most of the other prompts do not have.
+const asGiven = "(as given)"
+
+// withoutWhatVaries takes out the numbers and paths that most of the other prompts do not have, and a
+// word that the person chooses each time, such as "staging" or "production".
 func withoutWhatVaries(text string, g group) (request string, varies bool) {
-	words := strings.Fields(text)
+	words, chosen := strings.Fields(text), map[int]int{}
+	for _, s := range g {
+		chosen[onlyDifference(words, strings.Fields(wordsOf(s)))]++
+	}
 	for i, word := range words {
 		word = strings.TrimRight(word, ",.?!:")
-		if wording.IsArgument(word) && 2*len(g.where(func(s sighting) bool { return strings.Contains(wordsOf(s), word) })) <= len(g) {
-			words[i], varies = strings.Replace(words[i], word, "(as given)", 1), true
+		isRare := func() bool {
+			return 2*len(g.where(func(s sighting) bool { return strings.Contains(wordsOf(s), word) })) <= len(g)
+		}
+		if chosen[i] >= LeastSessions-1 && 4*chosen[i] >= len(g) && len(wording.KeyWords(word)) > 0 || wording.IsArgument(word) && isRare() {
+			words[i], varies = strings.Replace(words[i], word, asGiven, 1), true
 		}
 	}
 	return strings.Join(words, " "), varies
+}
+
+// onlyDifference returns the place of the one word in which two prompts differ, or -1.
+func onlyDifference(a, b []string) int {
+	at := -1
+	for i := 0; i < len(a) && len(a) == len(b); i++ {
+		if wording.WordsOf(a[i]) == wording.WordsOf(b[i]) {
+			continue
+		}
+		if at >= 0 {
+			return -1
+		}
+		at = i
+	}
+	return at
 }
 
 // commandName has two words, so that it cannot hide one of the host's own commands.

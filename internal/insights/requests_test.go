@@ -33,9 +33,10 @@ func TestARepeatedRequestInAnyLanguage(t *testing.T) {
 			"Summarise the failing jobs of pipeline 17 for the team", "Summarise the failing jobs of pipeline 2044 for the team", "Summarise the failing jobs of pipeline 305 for the team",
 			"Summarise the failing jobs of pipeline 9 for the team",
 		},
-		"检查所有评审意见并逐条回复":                  {"检查所有评审意见并逐条回复", "请检查所有评审意见，并逐条回复。", "检查所有评审意见并逐条回复", "检查所有的评审意见并逐条回复"},
-		"レビューの指摘を確認して、必要な修正を行ってください":     times(4, "レビューの指摘を確認して、必要な修正を行ってください", "レビューの指摘を確認して、必要な修正を行ってください。お願いします"),
-		"리뷰 의견을 모두 확인하고 하나씩 답변해줘":        times(4, "리뷰 의견을 모두 확인하고 하나씩 답변해줘"),
+		"检查所有评审意见并逐条回复":              {"检查所有评审意见并逐条回复", "请检查所有评审意见，并逐条回复。", "检查所有评审意见并逐条回复", "检查所有的评审意见并逐条回复"},
+		"レビューの指摘を確認して、必要な修正を行ってください": times(4, "レビューの指摘を確認して、必要な修正を行ってください", "レビューの指摘を確認して、必要な修正を行ってください。お願いします"),
+		"리뷰 의견을 모두 확인하고 하나씩 답변해줘":    times(4, "리뷰 의견을 모두 확인하고 하나씩 답변해줘"),
+		"部署到测试环境":                        times(4, "部署到测试环境"),
 		"Lies alle Kommentare im Review": times(3, "Lies alle Kommentare im Review und beantworte jeden einzeln"),
 	} {
 		onBothHosts(t, func(h *home) {
@@ -61,6 +62,19 @@ func TestARequestIsOneHoweverItIsPut(t *testing.T) {
 	}
 }
 
+func TestAWordThatThePersonChoosesIsAnArgument(t *testing.T) {
+	const deploy = "deploy the current branch to %s and check the logs"
+	newHome(t, "claude").asks("Done.", times(8, fmt.Sprintf(deploy, "staging"), fmt.Sprintf(deploy, "production"))...).
+		want("repeated-request", fmt.Sprintf(deploy, "(as given)")+"\n$ARGUMENTS", "/deploy-current")
+}
+
+func TestARequestIsSavedForTheHostWhereItIsMostlyTyped(t *testing.T) {
+	const request = "Translate the changelog into French and German"
+	h := newHome(t, "copilot").asks("Done.", times(4, request)...)
+	h.host = "codex"
+	h.asks("Done.", request).want("repeated-request", "5 times", ".github/skills/translate-changelog/SKILL.md", "type /translate-changelog")
+}
+
 func TestAHeaderOverManyTasksIsNoRequest(t *testing.T) {
 	var prompts []string
 	for task := range strings.SplitSeq("rename the coupon parser,translate every invoice footer,paginate customer search,encrypt stored webhooks,resize avatar thumbnails", ",") {
@@ -76,6 +90,7 @@ func TestWhatIsNoRepeatedRequest(t *testing.T) {
 		"Ja, bitte mach genau so weiter", "haz commit de los cambios y push por favor", "shop on main via go took some seconds\n❯ make all\nmake: failed",
 		"looks good, now commit all of these changes with a good message", "변경 사항 커밋하고 푸시해 주세요", "it still doesn't work, same error as before",
 		"thank you very much, that works perfectly now", "还是不行，出现了同样的错误", "ありがとうございます、問題なく動きました",
+		"go with your recommended option", "I'm still getting the same error", "변경 사항 커밋하고 푸시해 줘",
 		"Implement the following plan:\nAdd a search box to every page of the shop",
 	} {
 		if list := newHome(t, "claude").asks("Done.", times(9, prompt)...).look().Suggestions; len(list) > 0 {
@@ -83,7 +98,9 @@ func TestWhatIsNoRepeatedRequest(t *testing.T) {
 		}
 	}
 	// No list has these words, but they only ever answer a question.
-	newHome(t, "claude").asks("Shall I?", times(9, "Kyllä kiitos, tee juuri niin")...).wantNone()
+	for _, question := range []string{"Shall I?", "Let me know how you want to go on."} {
+		newHome(t, "claude").asks(question, times(9, "Kyllä kiitos, tee juuri niin")...).wantNone()
+	}
 
 	var tasks []string
 	for thing := range strings.FieldsSeq("coupon discount shipping currency address weight") {

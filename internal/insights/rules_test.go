@@ -202,6 +202,22 @@ func TestARuleThatIsWrittenDownIsNotSuggested(t *testing.T) {
 	})
 }
 
+func TestARuleIsFoundInAnyFileThatTheHostLoads(t *testing.T) {
+	for _, c := range [][2]string{
+		{"claude", ".claude/CLAUDE.md"}, {"claude", "CLAUDE.local.md"}, {"claude", ".claude/rules/code.md"}, {"claude", "docs/rules.md"},
+		{"codex", "AGENTS.override.md"}, {"copilot", ".github/copilot-instructions.md"},
+	} {
+		t.Run(c[1], func(t *testing.T) {
+			h := newHome(t, c[0]).inProject().repeat(3, func(s *story.Story) { s.Prompt("Never edit the generated files.").Say("I will not.") })
+			h.write(filepath.Join(h.project, "CLAUDE.md"), []byte("See @docs/rules.md, and @../other.md.\n"))
+			h.write(filepath.Join(h.project, "../other.md"), []byte("- Never edit the generated files.\n"))
+			h.want("repeated-instruction")
+			h.write(filepath.Join(h.project, c[1]), []byte("- Never edit the generated files.\n"))
+			h.wantNone()
+		})
+	}
+}
+
 func TestASmallSavingIsNotWorthAHabit(t *testing.T) {
 	h := newHome(t, "claude").repeat(3, func(s *story.Story) {
 		s.Prompt("Fix the cart").Edit("cart.go", "x").Tokens(150_000).Bash("git commit -am cart").Say("Committed.")

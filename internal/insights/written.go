@@ -4,22 +4,27 @@ import (
 	"slices"
 	"strings"
 
+	"sessionhealth/internal/host"
 	"sessionhealth/internal/wording"
 )
 
 // suggestRule makes a suggestion whose change is a line for the instructions of each host that needs
 // it. It makes none if they all have the line already, or one that covers says does the same.
 func (h *history) suggestRule(kind string, g group, title, rule string, covers func(line string) bool) []Suggestion {
-	type fileOf struct{ project, file string }
+	type hostIn struct {
+		project string
+		host    host.Advisor
+	}
 	var files []string
-	everywhere, seen := h.spansProjects(g), map[fileOf]bool{}
+	everywhere, seen := h.spansProjects(g), map[hostIn]bool{}
 	for _, s := range g {
-		own := fileOf{h.projectOf(s.member), s.Host.InstructionsFile(false)}
+		own := hostIn{h.projectOf(s.member), s.Host}
 		if seen[own] {
 			continue
 		}
 		seen[own] = true
-		if !h.isWritten(own.project, []string{own.file, s.Host.InstructionsFile(true)}, rule, covers) {
+		loaded := h.Instructions(own.project, slices.Concat(s.Host.LoadedInstructions(false), s.Host.LoadedInstructions(true)))
+		if !h.isWritten(own.project, loaded, rule, covers) {
 			files = append(files, s.Host.InstructionsFile(everywhere))
 		}
 	}

@@ -15,6 +15,14 @@ func (Host) InstructionsFile(everywhere bool) string {
 	return "CLAUDE.md"
 }
 
+// LoadedInstructions implements host.Advisor.
+func (h Host) LoadedInstructions(everywhere bool) []string {
+	if everywhere {
+		return []string{h.InstructionsFile(true), "~/.claude/rules/*.md"}
+	}
+	return []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/*.md", ".claude/rules/*/*.md"}
+}
+
 // CommandFiles implements host.Advisor. A name with a colon is a plugin's.
 func (Host) CommandFiles(name string, everywhere bool) []string {
 	if strings.Contains(name, ":") {

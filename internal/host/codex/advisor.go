@@ -9,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/host"
 )
 
 // InstructionsFile implements host.Advisor.
@@ -17,6 +18,12 @@ func (Host) InstructionsFile(everywhere bool) string {
 		return "~/.codex/AGENTS.md"
 	}
 	return "AGENTS.md"
+}
+
+// LoadedInstructions implements host.Advisor.
+func (h Host) LoadedInstructions(everywhere bool) []string {
+	file := h.InstructionsFile(everywhere)
+	return []string{file, strings.TrimSuffix(file, ".md") + ".override.md"}
 }
 
 // CommandFiles implements host.Advisor. A rollout does not name the command that a prompt came from.
@@ -75,5 +82,5 @@ func (Host) NewCommand(name, request string, _, everywhere bool) (file, content,
 	if file = ".agents/skills/" + name + "/SKILL.md"; everywhere {
 		file = "~/.codex/skills/" + name + "/SKILL.md"
 	}
-	return file, fmt.Sprintf("---\nname: %[1]s\ndescription: Use only when the user names $%[1]s.\n---\n%s", name, request), "$" + name
+	return file, host.Skill(name, "$"+name, request), "$" + name
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sessionhealth/internal/event"
+	"sessionhealth/internal/host"
 )
 
 // InstructionsFile implements host.Advisor.
@@ -13,6 +14,23 @@ func (Host) InstructionsFile(everywhere bool) string {
 		return "~/.copilot/copilot-instructions.md"
 	}
 	return "AGENTS.md"
+}
+
+// LoadedInstructions implements host.Advisor.
+func (h Host) LoadedInstructions(everywhere bool) []string {
+	if everywhere {
+		return []string{h.InstructionsFile(true)}
+	}
+	return []string{"AGENTS.md", ".github/copilot-instructions.md", "CLAUDE.md", ".github/instructions/*.instructions.md"}
+}
+
+// NewCommand implements host.Commander, with a skill.
+func (Host) NewCommand(name, request string, _, everywhere bool) (file, content, call string) {
+	folder := ".github"
+	if everywhere {
+		folder = "~/.copilot"
+	}
+	return folder + "/skills/" + name + "/SKILL.md", host.Skill(name, "/"+name, request), "/" + name
 }
 
 // CommandFiles implements host.Advisor. A session's file does not name the command that a prompt came from.

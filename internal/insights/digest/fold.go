@@ -113,7 +113,7 @@ func (b *Builder) Fold(e *event.Event) {
 		}
 	case event.KindText:
 		b.lastWords, b.at.Checks.Claimed = strings.Clone(e.Text[:min(len(e.Text), wording.ProseLimit)]), false
-		b.at.Asked = endsInQuestion(e.Text)
+		b.at.Asked = wantsAnswer(e.Text)
 	case event.KindCall:
 		b.foldCall(e)
 	case event.KindResult:

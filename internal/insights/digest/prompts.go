@@ -51,7 +51,9 @@ func isShellPrompt(text string) bool {
 	return strs.HasAnyPrefix(rest, "❯ ", "$ ", "% ", "➜ ", "> ") && !strings.ContainsRune(":?.：？。", last)
 }
 
-func endsInQuestion(message string) bool {
+// wantsAnswer is looser than the rule for a session that needs the person, as it is only used on many prompts together.
+func wantsAnswer(message string) bool {
 	const lastSentences = 200
-	return strs.ContainsAny(message[max(len(message)-lastSentences, 0):], "?", "？")
+	end := message[max(len(message)-lastSentences, 0):]
+	return strs.ContainsAny(end, "?", "？") || wording.AsksToChoose(end)
 }

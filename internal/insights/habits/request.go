@@ -81,14 +81,15 @@ func inOrder(a, b piece) int {
 
 func (p *Project) instructions() string {
 	var text strings.Builder
-	for _, file := range p.Instructions {
+	// The short files come first, so that the long ones get the room that those leave.
+	for i, file := range slices.SortedStableFunc(slices.Values(p.Instructions), func(a, b Instructions) int { return len(a.Text) - len(b.Text) }) {
 		masked := untrusted.Text(file.Text)
 		for _, c := range p.Conversations {
 			masked = c.secrets.Known.Hide(masked)
 		}
 		fmt.Fprintf(&text, "=== instructions file %s\n", file.Name)
 		quoted := "> " + strings.ReplaceAll(strings.TrimSpace(masked), "\n", "\n> ")
-		text.WriteString(untrusted.Cut(quoted, mostOfInstructions/len(p.Instructions)) + "\n")
+		text.WriteString(untrusted.Cut(quoted, max(mostOfInstructions-text.Len(), 0)/(len(p.Instructions)-i)) + "\n")
 	}
 	return cmp.Or(text.String(), "=== no instructions file\n")
 }

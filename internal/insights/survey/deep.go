@@ -185,6 +185,8 @@ func (p *Plan) result() *Result {
 		p.look.scope.Habits, p.deep.WrongQuotes = append(p.look.scope.Habits, found...), p.deep.WrongQuotes+wrong
 	}
 	r := p.look.result()
-	r.Deep = &p.deep
+	if r.Deep = &p.deep; p.deep.Unanswered > 0 && len(r.Suggestions) == 0 {
+		r.Note = "The rules found nothing to change, and a model has not read all of these sessions."
+	}
 	return r
 }

@@ -2,29 +2,66 @@ package survey
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sessionhealth/internal/host"
 	hosts "sessionhealth/internal/host/all"
+	"sessionhealth/internal/plumbing/repo"
 	"sessionhealth/internal/plumbing/textfile"
 )
 
 const largestFile = 1 << 20
 
-// fileReader reads the files that a host.Advisor names, each once. One that cannot be read is empty.
-func (v *Survey) fileReader() func(project, file string) string {
-	texts := map[string]string{}
-	return func(project, file string) string {
-		path := v.pathOf(project, file)
-		if _, known := texts[path]; !known {
-			text, _, _ := textfile.Read(path, largestFile)
-			texts[path] = string(text)
-		}
-		return texts[path]
+// files reads the files that a host.Advisor names, each once.
+type files struct {
+	*Survey
+	texts map[string]string
+}
+
+// read returns nothing for a file that cannot be read.
+func (f *files) read(project, file string) string {
+	path := f.pathOf(project, file)
+	if _, known := f.texts[path]; !known {
+		text, _, _ := textfile.Read(path, largestFile)
+		f.texts[path] = string(text)
 	}
+	return f.texts[path]
+}
+
+// instructions follows a word such as @docs/rules.md, as Claude Code does, but only to Markdown below
+// the same top folder.
+func (f *files) instructions(project string, patterns []string) (names []string) {
+	const most = 24
+	add := func(name string) {
+		if len(names) < most && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, pattern := range patterns {
+		top, rest := ".", pattern
+		if strings.HasPrefix(pattern, "~/") {
+			parts := strings.SplitN(pattern, "/", 3)
+			top, rest = "~/"+parts[1]+"/", parts[2]
+		}
+		found, _ := fs.Glob(os.DirFS(f.pathOf(project, top)), rest)
+		for _, name := range found {
+			add(path.Join(top, name))
+		}
+	}
+	for i := 0; i < len(names); i++ {
+		for word := range strings.FieldsSeq(f.read(project, names[i])) {
+			taken, marked := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")
+			if name := path.Join(path.Dir(names[i]), taken); marked && path.Ext(name) == ".md" && filepath.IsLocal(name) && !path.IsAbs(taken) {
+				add(name)
+			}
+		}
+	}
+	return names
 }
 
 func (v *Survey) pathOf(project, file string) string {
@@ -38,13 +75,18 @@ func (v *Survey) pathOf(project, file string) string {
 	return filepath.Join(cmp.Or(project, v.Settings.Dirs.Project), file)
 }
 
-// isGone asks that the file's folder is still there. If it is not, the session may have run on another
-// machine, or in a worktree that has been removed.
+// isGone asks that the session's folder, or else the file's, is still there. If it is not, the session
+// may have run on another machine, or in a worktree that has been removed. A relative name may have
+// been meant from a subfolder, so for that it must be the file's.
 func isGone(folder, file string) bool {
+	there := folder
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(folder, file)
+		there = filepath.Dir(file)
+	} else if !repo.Within(folder, file) {
+		there = filepath.Dir(file)
 	}
-	if _, err := os.Stat(filepath.Dir(file)); err != nil || !filepath.IsAbs(file) {
+	if _, err := os.Stat(there); err != nil || !filepath.IsAbs(file) {
 		return false
 	}
 	_, err := os.Lstat(file)

@@ -5,20 +5,15 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"sessionhealth/config"
 	"sessionhealth/detect"
+	"sessionhealth/internal/host"
 	"sessionhealth/internal/insights"
 	"sessionhealth/internal/insights/habits"
 	"sessionhealth/internal/opinion"
 	"sessionhealth/internal/opinion/ask"
-	"sessionhealth/internal/plumbing/problem"
-	"sessionhealth/internal/plumbing/repo"
-	"sessionhealth/internal/plumbing/textfile"
 	"sessionhealth/internal/reader"
 	"sessionhealth/internal/source"
 	"sessionhealth/internal/store"
@@ -130,19 +125,20 @@ func (p *Plan) read(ctx context.Context) error {
 		}
 	}
 	for _, b := range p.batches {
-		var files []string
+		var advisors []host.Advisor
 		for _, r := range b.readings {
 			c, err := l.conversation(ctx, &r)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if l.warn(err); err == nil && c.HasPrompts() {
-				b.Conversations, files = append(b.Conversations, c), append(files, r.Host.InstructionsFile(false))
+				if b.Conversations = append(b.Conversations, c); !slices.Contains(advisors, r.Host) {
+					advisors = append(advisors, r.Host)
+				}
 			}
 			l.report(l.transcripts[r.Path].Size)
 		}
-		slices.Sort(files)
-		l.addInstructions(b, slices.Compact(files))
+		l.addInstructions(b, advisors)
 	}
 	p.batches = slices.DeleteFunc(p.batches, func(b *batch) bool { return len(b.Conversations) < insights.LeastSessions })
 	return nil
@@ -167,63 +163,4 @@ func (l *look) conversation(ctx context.Context, r *insights.Reading) (*habits.C
 	}
 	c.Finish(r.Owns)
 	return c, nil
-}
-
-// addInstructions reads a project's instructions files, and AGENTS.md if another takes it in.
-func (l *look) addInstructions(b *batch, names []string) {
-	const mostFiles = 4
-	root, err := filepath.EvalSymlinks(b.project)
-	var read []string
-	for i := 0; err == nil && i < len(names) && len(read) < mostFiles; i++ {
-		path, err := filepath.EvalSymlinks(filepath.Join(root, names[i]))
-		if err != nil || slices.Contains(read, path) {
-			continue
-		}
-		if !repo.Within(root, path) {
-			l.warn(problem.New("%s leads outside its project, so no model is shown it", filepath.Join(b.project, names[i])))
-			continue
-		}
-		text, _, err := textfile.Read(path, largestFile)
-		info, statErr := os.Stat(path)
-		if l.warn(cmp.Or(err, statErr)); err != nil || statErr != nil {
-			continue
-		}
-		file := habits.Instructions{Name: names[i], Text: string(text), Modified: info.ModTime()}
-		l.date(&file, path, b.own.Transcript)
-		read, b.Instructions = append(read, path), append(b.Instructions, file)
-		for line := range strings.Lines(file.Text) {
-			if name := strings.TrimSpace(line); name == "@AGENTS.md" || name == "@./AGENTS.md" {
-				names = append(names, "AGENTS.md")
-			}
-		}
-	}
-	// A file that is not there yet has no lines, so all that it gets are known to be new.
-	for _, name := range names {
-		if path := filepath.Join(root, name); err == nil && !slices.Contains(read, path) && !textfile.IsLink(path) {
-			l.warn(l.Store.Habits().SetLines(path, b.own.Transcript, nil))
-		}
-	}
-}
-
-// date works out which lines have come since an earlier run. Without that, a rule that the person has
-// just added on our advice would be reported as written and still broken.
-func (l *look) date(file *habits.Instructions, path, transcript string) {
-	before, seen := l.Store.Habits().Lines(path)
-	added := map[uint32]int64{}
-	for _, line := range before {
-		added[line.Key] = line.Added
-	}
-	var now []store.SeenLine
-	file.Added = map[uint32]time.Time{}
-	for text := range strings.Lines(file.Text) {
-		key := habits.LineKey(text)
-		at, known := added[key]
-		if seen && !known {
-			at = file.Modified.Unix()
-		}
-		if now = append(now, store.SeenLine{Key: key, Added: at}); at != 0 {
-			file.Added[key] = time.Unix(at, 0)
-		}
-	}
-	l.warn(l.Store.Habits().SetLines(path, transcript, now))
 }

@@ -88,7 +88,8 @@ func (v *Survey) look(ctx context.Context, scope insights.Scope) (*look, error) 
 	}
 	v.Store.Sweep(time.Now())
 
-	scope.ReadFile, scope.IsGone = v.fileReader(), isGone
+	files := &files{v, map[string]string{}}
+	scope.ReadFile, scope.Instructions, scope.IsGone = files.read, files.instructions, isGone
 	l := &look{digester: d, scope: scope, sessions: d.sessions(entries), warnings: []string{}}
 	const named = 3
 	for _, entry := range entries {
