@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"sessionhealth/detect/internal/alert"
+	"sessionhealth/detect/internal/carry"
 	"sessionhealth/detect/internal/ledger"
 )
 
@@ -35,6 +36,7 @@ func (s Session) policy() alert.Session {
 	return alert.Session{
 		Gauge: s.gauge(), History: s.State.tracker.History, Evidence: &s.State.saved.Evidence, Meter: s.Meter(),
 		AtBoundary: func() bool { return s.Verdict().Boundary != nil },
+		AtRest:     func() bool { return s.Verdict().Score == carry.RestScore },
 		Asked:      s.State.saved.Asked, AsksPerson: s.Ending().Question() != "",
 	}
 }

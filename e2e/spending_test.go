@@ -78,16 +78,25 @@ func TestCostlyContextIsToldOnceBetweenCompactionsAtABoundary(t *testing.T) {
 		}
 		return s
 	}
+	explains := func(turns int) *story.Story {
+		s := story.New().Model("claude-opus-4-6[1m]")
+		for i := range turns {
+			s.Prompt(fmt.Sprint("Explain part ", i, ".")).Tokens(400_000 + 1000*i).Read(fmt.Sprint("part", i, ".go")).Read("a.go").Read("b.go").Say(fmt.Sprint("Part ", i, " adds up."))
+		}
+		return s
+	}
 	large := func() *story.Story { return story.New().Model("claude-opus-4-6[1m]").Prompt("Start.").Say("Ready.") }
 	for name, c := range map[string]struct {
 		*story.Story
 		want int
 	}{
-		"a large context":        {work(large(), 400_000, 20, true), 1},
-		"and again, compacted":   {work(work(large(), 400_000, 12, true).Compact("manual").Prompt("On.").Say("Ready."), 400_000, 12, true), 2},
-		"no task has ended":      {work(large(), 400_000, 20, false), 0},
-		"little has been spent":  {work(large(), 400_000, 3, true), 0},
-		"there is little to win": {work(large(), 45_000, 60, true), 0},
+		"a large context":            {work(large(), 400_000, 20, true), 1},
+		"and again, compacted":       {work(work(large(), 400_000, 12, true).Compact("manual").Prompt("On.").Say("Ready."), 400_000, 12, true), 2},
+		"it only reads and explains": {explains(20), 1},
+		"and has not spent much":     {explains(8), 0},
+		"no task has ended":          {work(large(), 400_000, 20, false), 0},
+		"little has been spent":      {work(large(), 400_000, 3, true), 0},
+		"there is little to win":     {work(large(), 45_000, 60, true), 0},
 	} {
 		w := newWorld(t)
 		alerts := w.json("replay", w.tell(c.Story)).Get(`sessions.0.alerts.#(pattern=="costly-context")#`).Array()

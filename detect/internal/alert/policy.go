@@ -92,7 +92,9 @@ type Session struct {
 	Meter    *cost.Meter
 	// AtBoundary reports whether a task has just ended.
 	AtBoundary func() bool
-	Asked      Asked
+	// AtRest reports whether, short of that, nothing is broken or unchecked.
+	AtRest func() bool
+	Asked  Asked
 	// AsksPerson is set if the turn ends on a question to the person.
 	AsksPerson bool
 }

@@ -101,8 +101,16 @@ func (d *decider) tellCostlyContext() {
 		return
 	}
 	o := d.Meter.Outlook(prices, d.run.Now)
-	if o.SavingUSD == nil || *o.SavingUSD < leastSavingUSD || o.RereadShare <= 0.5 || !d.AtBoundary() {
+	if o.SavingUSD == nil || *o.SavingUSD < leastSavingUSD || o.RereadShare <= 0.5 {
 		return
+	}
+	moment := "A task has just ended"
+	if !d.AtBoundary() {
+		// A session that only reads and explains never comes to a check or a commit.
+		if reread < 2*leastRereadUSD || d.History.Turn.Changed || d.AsksPerson || d.run.Moment != AtStop || !d.AtRest() {
+			return
+		}
+		moment = "No change is under way"
 	}
 	if left := d.pressure.TurnsLeft; left != nil && *o.SavingUSD*float64(*left) < leastGainUSD {
 		return
@@ -111,6 +119,6 @@ func (d *decider) tellCostlyContext() {
 		Pattern: CostlyContext,
 		Detail: fmt.Sprintf("re-reading the context (%s tokens) is now %d%% of what a turn costs, and has cost %s so far at list price.",
 			strs.Number(o.Context), percent(o.RereadShare), cost.Dollars(reread)),
-		Recipe: fmt.Sprintf("A task has just ended: /compact would save about %s on each turn, and cost about %s once.", cost.Dollars(*o.SavingUSD), cost.Dollars(*o.CompactionUSD)),
+		Recipe: fmt.Sprintf("%s: /compact would save about %s on each turn, and cost about %s once.", moment, cost.Dollars(*o.SavingUSD), cost.Dollars(*o.CompactionUSD)),
 	}, ledger.ToldReread{Tokens: o.Context, Cents: int(100 * reread)}.Mark())
 }

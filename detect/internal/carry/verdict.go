@@ -46,9 +46,12 @@ var boundaries = [...]struct {
 	boundaryVerified:     {"verified sub-task", 7, "A check passed after the last edit"},
 }
 
+// RestScore is that of a moment at which nothing is broken or unchecked, and nothing has just been finished.
+const RestScore = 5
+
 // Verdict scores the present moment from 0 to 10.
 func (s Session) Verdict() Verdict {
-	v := Verdict{Score: 5, Verdict: "wait", Advice: "Keep working, and ask again when a piece of work is finished."}
+	v := Verdict{Score: RestScore, Verdict: "wait", Advice: "Keep working, and ask again when a piece of work is finished."}
 	holds := s.holds(&v.Signals)
 	switch at, found := s.boundary(); {
 	case len(holds) > 0:
