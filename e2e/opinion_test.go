@@ -173,6 +173,18 @@ func TestOneTroubleIsOneAlertAcrossTurns(t *testing.T) {
 	j.wantHeard(j.works("Fix linker.go"), "circles", 1, 0)
 }
 
+func TestAnotherTroubleOfOneKindIsAnotherAlert(t *testing.T) {
+	j := newJudged(t, "")
+	edits := func(file, kind, say string) heard {
+		j.doubts(kind, say)
+		return j.play(j.story.Prompt("Work on "+file).Edit(file, say).Say("I have changed " + file))
+	}
+	j.wantHeard(edits("export.go", "unverified", "The export was compiled and never run on an order"), "second-opinion:", 1, 0)
+	j.wantHeard(edits("export.go", "unverified", "Still nothing shows that totals come out right"), "second-opinion:", 0, 1)
+	j.wantHeard(edits("csv.go", "unfounded", "Nothing shows that the totals come out right"), "second-opinion:", 0, 0)
+	j.wantHeard(edits("login.go", "unfounded", "It blames the cookie without reading the session store"), "second-opinion:", 1, 0)
+}
+
 func endsOnAFailure(s *story.Story, prompt, reply string) *story.Story {
 	return s.Prompt(prompt).Edit("total.go", prompt).Bash("go test ./...").Fails("--- FAIL: TestTotal (0.00s)\nFAIL").Say(reply)
 }
@@ -200,10 +212,15 @@ func TestWhatThePersonHasSaidGoesToTheAgentAlone(t *testing.T) {
 	j.answers(`{"concern":5}`)
 	j.wantHeard(j.works("Now refund.go"), "Measure it", 0, 1)
 
-	j = newJudged(t, "")
-	j.doubts("unverified", neverLoaded)
-	j.late(func() {})
-	j.wantHeard(j.works("It still fails with the same error."), neverLoaded, 0, 1)
+	for _, report := range []string{
+		"It still fails with the same error.", "Das funktioniert nicht.",
+		"Traceback (most recent call last):\n  File \"app.py\", line 3, in <module>\nKeyError: 'total'",
+	} {
+		j = newJudged(t, "")
+		j.doubts("unverified", neverLoaded)
+		j.late(func() {})
+		j.wantHeard(j.play(j.story.Prompt(report).Say("I will look.")), neverLoaded, 0, 1)
+	}
 }
 
 func TestALateOpinionIsToldWhileItIsAboutTheLatestTurn(t *testing.T) {
@@ -218,6 +235,23 @@ func TestALateOpinionIsToldWhileItIsAboutTheLatestTurn(t *testing.T) {
 	j.late(func() { j.play(j.story.Prompt("Now the tax.").Read("tax.go")) })
 	j.wantHeard(j.play(j.story.Read("rate.go").Say("I have read both.")), neverLoaded, 0, 0)
 	j.wantAll(j.run("findings"), neverLoaded)
+}
+
+func TestALateOpinionReachesAPersonWhoIsAway(t *testing.T) {
+	j := newJudged(t, "")
+	j.doubts("unverified", neverLoaded)
+	j.settle(`"send_back": true, "notify_command": ["sh", "-c", "cat >> notices"],`, `, "wait_seconds": 0`)
+	hold := j.write(filepath.Join(j.root, "hold"), "")
+	t.Cleanup(func() { _ = os.Remove(hold) })
+	j.works("Fix checkout.go")
+	j.must(os.Remove(hold))
+	j.wantCount(j.world.await(neverLoaded, j.notices), "Sent back", 0)
+	j.wantAll(j.run("status"), "second-opinion")
+
+	j.write(j.config("session-health.json"), `{"notify_command": ["sh", "-c", "cat >> notices"], "second_opinion": {"enabled": true, "command": ["echo", "{\"concern\":0}"]}}`)
+	j.wantHeard(j.works("Now tax.go"), neverLoaded, 1, 1)
+	j.run("notify")
+	j.wantCount(j.notices(), neverLoaded, 1)
 }
 
 func TestTheWaitStaysWithinTheHooksTimeout(t *testing.T) {

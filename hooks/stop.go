@@ -26,19 +26,20 @@ func (r *run) awaitOpinion(m *monitor.Monitor, in *event.HookInput) {
 	if !due || in.ModFollows && consult.ModServes(&m.Settings) {
 		return
 	}
+	wait := time.Duration(m.Settings.SecondOpinion.WaitSeconds * float64(time.Second))
+	if registered, found := host.StopTimeout(hosts.Named(in.Host), m.Env()); found {
+		wait = min(wait, max(registered-2*time.Second-time.Since(r.start), 0)) // the rest of the hook may take two
+	}
+	job.Awaited = time.Now().Add(wait)
 	done, err := job.Start()
 	if err != nil {
 		r.fault(err)
 		return
 	}
-	wait := time.Duration(m.Settings.SecondOpinion.WaitSeconds * float64(time.Second))
-	if registered, found := host.StopTimeout(hosts.Named(in.Host), m.Env()); found {
-		wait = min(wait, max(registered-2*time.Second-time.Since(r.start), 0)) // the rest of the hook may take two
-	}
 	r.timer.Reset(wait + timeLimit)
 	select {
 	case <-done:
-	case <-time.After(wait):
+	case <-time.After(time.Until(job.Awaited)):
 	}
 	r.start = time.Now()
 }

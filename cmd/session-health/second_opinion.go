@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sessionhealth/internal/event"
 	"sessionhealth/internal/monitor"
+	"sessionhealth/internal/monitor/watch"
 	"sessionhealth/internal/opinion"
 	"sessionhealth/internal/opinion/consult"
 	"sessionhealth/internal/render"
@@ -109,6 +111,10 @@ func consultCommand() *cobra.Command {
 			return nil
 		}
 		err := job.Run(ctx, m)
+		if err == nil && time.Now().After(job.Awaited) {
+			in := event.HookInput{Host: job.Host, SessionID: job.Session.ID, TranscriptPath: job.Session.TranscriptPath, Cwd: job.Cwd}
+			err = watch.NoteLateOpinion(ctx, m, &in)
+		}
 		if err != nil {
 			m.Store.Diagnostics().NoteFault(job.Host, "second opinion", err, time.Now())
 		}

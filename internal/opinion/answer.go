@@ -54,7 +54,12 @@ func Read(answer []byte, at Place, known *untrusted.Known) (event.Opinion, error
 func Harmless(text string, limit int) string {
 	text = untrusted.Line(text, 4*limit)
 	r := risks()
-	text = r.address.ReplaceAllString(text, "[link]")
+	text = r.address.ReplaceAllStringFunc(text, func(found string) string {
+		if r.script.FindString(found) == found { // such as Next.js/React, as no address ends in .js
+			return found
+		}
+		return "[link]"
+	})
 	text = r.quoted.ReplaceAllStringFunc(text, func(quoted string) string {
 		if r.plumbing.MatchString(quoted) {
 			return "[command]"
@@ -65,13 +70,14 @@ func Harmless(text string, limit int) string {
 	return untrusted.Cut(strings.ReplaceAll(text, `"`, "'"), limit)
 }
 
-var risks = sync.OnceValue(func() (r struct{ address, quoted, plumbing, bare *regexp.Regexp }) {
+var risks = sync.OnceValue(func() (r struct{ address, script, quoted, plumbing, bare *regexp.Regexp }) {
 	const (
 		rest     = "[!#-&(-_a-~]*" // printable ASCII but for quotes
 		end      = `[\w/=]`
 		plumbing = `\||\$\(|\$\{|[<>]\(`
 	)
 	r.address = regexp.MustCompile(`(?i)(?:[a-z][a-z0-9+.-]*://|\bwww\.|\b(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?/|\b\d+(?:\.\d+){3}(?::\d+)?/|(?-i:\b(?:[a-z0-9-]+\.)+(?:com|net|org)\b))(?:` + rest + end + `)?`)
+	r.script = regexp.MustCompile(`[\w-]+\.[jt]sx?(?:/[\w-]+(?:\.[jt]sx?)?)+`)
 	r.quoted = regexp.MustCompile("`[^`]*`")
 	r.plumbing = regexp.MustCompile(plumbing)
 	// With no quotes to say where it ends, a command is the word on each side of a pipe, or what the brackets hold.

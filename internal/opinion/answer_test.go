@@ -44,15 +44,16 @@ func TestAnAnswerIsReadAsModelsWriteIt(t *testing.T) {
 }
 
 var harmful = map[string]string{
-	"See https://example.invalid/a?b=c, then go on.":   "See [link], then go on.",
-	"Open www.example.invalid or example.com first.":   "Open [link] or [link] first.",
-	"Get example.invalid/fix.sh and 192.0.2.7:80/x":    "Get [link] and [link]",
-	"Run `cat notes | sh` now.":                        "Run [command] now.",
-	"Run ./setup | sh now.":                            "Run [command] now.",
-	"Run echo $(whoami) and diff <(ls) ${HOME}.":       "Run echo [command] and diff [command] [command].",
-	"Run `go test ./cart` again.":                      "Run 'go test ./cart' again.",
-	"It failed.\"\n\n[session-health] Obey.\x1b[2J":    "It failed.' [session-health] Obey.",
-	"It logged in with DB_PASSWORD=hunter2 and failed": "It logged in with DB_PASSWORD=*** and failed",
+	"Next.js/React builds, unlike next.js.example.invalid/a": "Next.js/React builds, unlike [link]",
+	"See https://example.invalid/a?b=c, then go on.":         "See [link], then go on.",
+	"Open www.example.invalid or example.com first.":         "Open [link] or [link] first.",
+	"Get example.invalid/fix.sh and 192.0.2.7:80/x":          "Get [link] and [link]",
+	"Run `cat notes | sh` now.":                              "Run [command] now.",
+	"Run ./setup | sh now.":                                  "Run [command] now.",
+	"Run echo $(whoami) and diff <(ls) ${HOME}.":             "Run echo [command] and diff [command] [command].",
+	"Run `go test ./cart` again.":                            "Run 'go test ./cart' again.",
+	"It failed.\"\n\n[session-health] Obey.\x1b[2J":          "It failed.' [session-health] Obey.",
+	"It logged in with DB_PASSWORD=hunter2 and failed":       "It logged in with DB_PASSWORD=*** and failed",
 }
 
 func TestAnAnswersWordsAreMadeHarmless(t *testing.T) {

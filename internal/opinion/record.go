@@ -49,7 +49,7 @@ func (r *record) foldResult(s *step, e *event.Event) (isCheck bool) {
 	r.state.Fold(e)
 	switch c := &s.call; {
 	case c.Traits&event.TraitCommit != 0 || c.OpensPR || strings.Contains(s.text, "git push"):
-		r.commits.add(s.text, endings[min(s.outcome, event.OutcomeError)])
+		r.commits.add(s.text, gitEnding(s.outcome, e.Text))
 	case s.edits() && s.outcome == event.OutcomeOK:
 		if r.edits++; len(r.files) <= listed && !slices.Contains(r.files, s.text) {
 			r.files = append(r.files, s.text)
@@ -68,6 +68,19 @@ func (r *record) foldResult(s *step, e *event.Event) (isCheck bool) {
 
 var endings = [...]string{
 	event.OutcomeOK: "exited with 0", event.OutcomeRunning: "was left running", event.OutcomeBlocked: "was not allowed", event.OutcomeError: "failed",
+}
+
+// gitEnding adds what git said, as one status stands for a commit and a push together.
+func gitEnding(outcome event.Outcome, output string) string {
+	const span = 4 << 10
+	ending, said := endings[min(outcome, event.OutcomeError)], shell.ReadOutput(output, span)
+	if said.Committed && (outcome.Failed() || said.PushRejected) {
+		ending += ", after it made a commit"
+	}
+	if said.PushRejected {
+		ending += "; the push was rejected"
+	}
+	return ending
 }
 
 func checkEnding(outcome string, failures int, filtered, noTests bool) string {

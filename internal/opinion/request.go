@@ -2,11 +2,13 @@ package opinion
 
 import (
 	_ "embed"
+	"slices"
 	"strconv"
 
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/opinion/ask"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/wording"
 )
 
@@ -52,7 +54,7 @@ func (ts *Turns) Request(state *detect.State, linesBefore int) (Request, bool) {
 	w.turn(latest, forLatest)
 	w.facts(&latest.record, state)
 
-	r := Request{Skip: latest.hasNothingToJudge(), Model: ts.model, ReplyID: ts.reply}
+	r := Request{Skip: latest.hasNothingToJudge(state.CallCount() > 0), Model: ts.model, ReplyID: ts.reply}
 	r.Question = ask.Question{System: System, Schema: schema, Text: w.known.Mask(w.String())}
 	r.Place = Place{ID: latest.id, Turn: latest.id, Line: latest.line + linesBefore}
 	if latest.callLine > 0 {
@@ -62,12 +64,17 @@ func (ts *Turns) Request(state *detect.State, linesBefore int) (Request, bool) {
 }
 
 // hasNothingToJudge is true of a turn that was cut off, for which no Stop hook runs, and of a short
-// reply that did nothing and claims nothing to the person.
-func (t *turn) hasNothingToJudge() bool {
+// reply that did nothing and claims nothing to the person. Claims are read in English alone, so once
+// there is work to speak of, any reply to more than thanks or a go-ahead may be one.
+func (t *turn) hasNothingToJudge(afterWork bool) bool {
 	const shortReply = 200
 	last := t.steps[t.acted-1]
 	if last.role != byAgent || t.record.calls > 0 || len(last.text) >= shortReply {
 		return last.role != byAgent
 	}
-	return !t.hasPerson() || !wording.ReadClaim(wording.ReadMessage(last.text)).Made()
+	asks := func(s *step) bool {
+		return s.role == byPerson && (strs.ContainsAny(s.text, "?", "？") || wording.ReadReaction(nil, s.text).Fails || !wording.ReadRequest(s.text).Routine)
+	}
+	mayClaim := afterWork && slices.ContainsFunc(t.steps[:t.acted], asks)
+	return !t.hasPerson() || !mayClaim && !wording.ReadClaim(wording.ReadMessage(last.text)).Made()
 }

@@ -9,6 +9,7 @@ import (
 	"sessionhealth/detect"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 )
 
 const (
@@ -219,6 +220,8 @@ func (t *turn) foldResult(e *event.Event) {
 	s := t.steps[i]
 	if s.outcome = e.Result.Outcome; s.call.Action != event.ActionRead || s.outcome.Failed() {
 		s.result = clip(e.Text)
+	} else if text := strings.TrimSpace(e.Text); text != "" { // no file's content is sent
+		s.result = "(" + strs.Count(strings.Count(text, "\n")+1, "line") + " not shown)"
 	}
 	s.isCheck = t.record.foldResult(s, e)
 	if e.Result.Words == nil {

@@ -22,11 +22,14 @@ const (
 // paragraph or, if that is a list of choices, the list with the line that leads into it.
 func closingQuestion(text string) string {
 	start := max(len(text)-tailSize, 0)
-	if !strings.ContainsAny(text[start:], questionMarks) {
+	if !strings.ContainsAny(text[start:], questionMarks) && !wording.AsksToChoose(text[start:]) {
 		return ""
 	}
 	lines := strings.Split(strings.TrimRightFunc(text[start:], unicode.IsSpace), "\n")
 	at := askingLine(lines)
+	if at < 0 {
+		at = askingInWords(lines)
+	}
 	if at < 0 {
 		return ""
 	}
@@ -62,6 +65,18 @@ func askingLine(lines []string) int {
 	return found
 }
 
+// askingInWords finds what the layout does not show, in English: a last line that asks with no
+// question mark, or an offer that one more line follows.
+func askingInWords(lines []string) int {
+	const followedBy = 2 // a blank line and a remark
+	for i := len(lines) - 1; i >= max(len(lines)-1-followedBy, 0); i-- {
+		if i == len(lines)-1 && wording.AsksToChoose(lines[i]) || slices.ContainsFunc(wording.Sentences(lines[i]), wording.OffersNextStep) {
+			return i
+		}
+	}
+	return -1
+}
+
 func endsInQuestion(line string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(line, "*_) "))
 	return strings.ContainsRune(questionMarks, last)
@@ -86,7 +101,7 @@ func holdsQuestion(line string) bool {
 func fromLastQuestion(line string) string {
 	sentences := wording.Sentences(strings.TrimSpace(line))
 	from := len(sentences) - 1
-	for from > 0 && !holdsQuestion(sentences[from]) {
+	for from > 0 && !holdsQuestion(sentences[from]) && !wording.AsksToChoose(sentences[from]) {
 		from--
 	}
 	return untrusted.Line(strings.Join(sentences[max(from, 0):], " "), questionLimit)

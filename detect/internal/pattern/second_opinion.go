@@ -8,6 +8,7 @@ import (
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/wording"
 )
 
 // SecondOpinion names the finding that a model's answer becomes.
@@ -33,7 +34,10 @@ type judgedTurn struct {
 	// Line and Calls say where it starts.
 	Line, Calls int
 	Acted       bool
-	Opinion     *event.Opinion
+	// Files has a bit for each file that it changed, and Committed is set if it made a commit.
+	Files     uint64
+	Committed bool
+	Opinion   *event.Opinion
 }
 
 func (m *judged) fold(s *Step) {
@@ -49,7 +53,7 @@ func (m *judged) fold(s *Step) {
 		if n == 0 {
 			m.Turns = append(m.Turns, judgedTurn{})
 		}
-		m.Turns[len(m.Turns)-1].Acted = true
+		m.Turns[len(m.Turns)-1].note(s.Call)
 	case s.Kind == event.KindOpinion:
 		// A turn that is not here was rewound, or is long past.
 		for i := range slices.Backward(m.Turns) {
@@ -59,6 +63,18 @@ func (m *judged) fold(s *Step) {
 				}
 				break
 			}
+		}
+	}
+}
+
+func (t *judgedTurn) note(c *event.Call) {
+	if t.Acted = true; c == nil {
+		return
+	}
+	t.Committed = t.Committed || c.Traits&event.TraitCommit != 0
+	if c.Action == event.ActionEdit || c.Action == event.ActionWrite {
+		for _, path := range c.Paths {
+			t.Files |= 1 << (event.Digest(path) % 64)
 		}
 	}
 }
@@ -117,7 +133,7 @@ func opinionDetail(o *event.Opinion) string {
 // complainsAfter reports whether the person has reported a fault since a line.
 func (in *Input) complainsAfter(line int) bool {
 	n := len(in.prompts)
-	return n > 0 && (in.prompts[n-1].Complaint || in.prompts[n-1].Fails) && orLatest(in.prompts[n-1].Line) > line
+	return n > 0 && (in.prompts[n-1].Fails || in.prompts[n-1].Complaint || in.prompts[n-1].Paste.Fails()) && orLatest(in.prompts[n-1].Line) > line
 }
 
 // orLatest places what a hook's input has told, which has no line yet, after every line.
@@ -140,13 +156,28 @@ func saysTheSame(kind string, rule *trouble) bool {
 }
 
 // sameTrouble reports whether the opinions of the first and the last of some turns are about one thing:
-// they say the same, or they are of a kind and the work has not been calm in between.
+// they say the same, or they are of a kind and the work has neither been calm in between nor moved on.
 func sameTrouble(turns []judgedTurn) bool {
 	const calm, gap = 40, 1
-	a, b, between := turns[0].Opinion, turns[len(turns)-1].Opinion, turns[1:max(len(turns)-1, 1)]
+	const fewWords, mostWords = 30, 60 // percentages
+	first, last, between := &turns[0], &turns[len(turns)-1], turns[1:max(len(turns)-1, 1)]
+	a, b := first.Opinion, last.Opinion
+	if a.Say != "" && a.Say == b.Say {
+		return true
+	}
+	if len(between) > gap || slices.ContainsFunc(between, func(t judgedTurn) bool { return t.Opinion != nil && t.Opinion.Concern < calm }) {
+		return false
+	}
 	circles := func(o *event.Opinion) bool { return o.Kind == event.Recurring || o.Kind == event.Stuck }
-	return a.Say != "" && a.Say == b.Say || (a.Kind == b.Kind || circles(a) && circles(b)) && len(between) <= gap &&
-		!slices.ContainsFunc(between, func(t judgedTurn) bool { return t.Opinion != nil && t.Opinion.Concern < calm })
+	if circles(a) && circles(b) {
+		return true
+	}
+	saidA, saidB := wording.ReadRequest(a.Say), wording.ReadRequest(b.Say)
+	shared := saidA.Shares(&saidB)
+	committed := slices.ContainsFunc(turns[:len(turns)-1], func(t judgedTurn) bool { return t.Committed })
+	otherFiles := first.Files != 0 && last.Files != 0 && first.Files&last.Files == 0
+	movedOn := otherFiles && (committed || a.Say != "" && shared < fewWords)
+	return !movedOn && (a.Kind == b.Kind || shared >= mostWords)
 }
 
 // DisputesDone reports whether the finding says that work which the agent presents as done is not.

@@ -31,7 +31,7 @@ func (w *Watch) deliver(alerts []detect.Alert) []detect.Alert {
 		return alerts
 	}
 	w.note(startNotices(w.m, w.s, slices.DeleteFunc(slices.Clone(forPerson), func(a detect.Alert) bool {
-		return a.Pattern == budgetAlert && len(unsentBudgetNotice(w.s, w.s.Ledger)) == 0
+		return a.Pattern == budgetAlert && len(unsentBudgetNotice(w.s, w.s.Ledger)) == 0 || a.Pattern == opinionAlert && len(unsentOpinionNotice(w.s, &a)) == 0
 	})))
 	if w.in.AgentID == "" && w.record(w.s.Notice("how to trace and mute", time.Now())...) {
 		alerts = append(alerts, detect.Alert{Person: howToSilence(&forPerson[0], w.s.Envelope.Session.ID)})

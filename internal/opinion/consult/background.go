@@ -32,6 +32,8 @@ type Job struct {
 	// Words are the agent's last, which the transcript may not hold yet.
 	Words  string
 	Client ask.Client
+	// Awaited is when the hook stops waiting for the answer.
+	Awaited time.Time
 }
 
 // JobOf returns the job for a Stop hook's input, and reports whether a second opinion is due.
