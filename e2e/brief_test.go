@@ -223,8 +223,10 @@ func TestAFailureIsUnresolvedOrGotRoundButNotBoth(t *testing.T) {
 
 func TestAFailureIsQuotedByTheLineThatSaysWhy(t *testing.T) {
 	for output, want := range map[string]string{
-		"Ran 2 tests in 0.001s\n\nFAILED (failures=1)":        "FAILED (failures=1)",
-		"loading\nreading\nparsing\nmapping\nKeyError: 'sku'": "KeyError: 'sku'",
+		"[INFO] Tests run: 3, Failures: 0, Errors: 0\n[ERROR] CartTest.total expected 900": "[ERROR] CartTest.total expected 900",
+		"test total ... FAILED\nerror: test failed, to rerun pass `--lib`":                 "test total ... FAILED",
+		"Ran 2 tests in 0.001s\n\nFAILED (failures=1)":                                     "FAILED (failures=1)",
+		"loading\nreading\nparsing\nmapping\nKeyError: 'sku'":                              "KeyError: 'sku'",
 	} {
 		w := newWorld(t)
 		w.wantAll(w.briefAfterCompaction(w.tell(story.New().Prompt("Run it.").Bash("python -m unittest").Fails(output))), `Output: "`+want+`"`)

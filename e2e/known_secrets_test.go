@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +24,17 @@ func TestASecretIsInNothingThatIsShownOrStored(t *testing.T) {
 		"stdin":  func(s *story.Story) { s.Bash("echo " + secret + " | docker login -u me --password-stdin") },
 		"sudo":   func(s *story.Story) { s.Bash("echo " + secret + " | sudo -S make install").Fails("make: no rule") },
 		"pair":   func(s *story.Story) { s.Read("pod.yaml").Returns("env:\n- name: DB_PASSWORD\n  value: " + secret) },
+		"later": func(s *story.Story) {
+			s.Say("What is the database password?").Prompt("hold on").Say("Take your time.").Prompt(secret)
+		},
+		"told":    func(s *story.Story) { s.Prompt("The password for the new one is " + secret) },
+		"printed": func(s *story.Story) { s.Bash("printenv DB_PASSWORD").Returns(secret + "\n") },
+		"escaped": func(s *story.Story) {
+			s.Prompt("<bash-input>cat settings.xml</bash-input>").Prompt("<bash-stdout>&lt;password&gt;" + secret + "&lt;/password&gt;</bash-stdout>")
+		},
+		"attached": func(s *story.Story) {
+			s.Attach("file", "filename", ".env", "content", json.RawMessage(`{"file":{"content":"DB_PASSWORD=`+secret+`"}}`))
+		},
 		"pgpass": func(s *story.Story) { s.Prompt("Use this line:\ndb:5432:shop:app:" + secret) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -105,4 +117,15 @@ func TestKnownSecretsLeaveRealSessionsAlone(t *testing.T) {
 	if texts < 20000 || 10000*masked > 5*texts {
 		t.Error("want at most 5 in 10,000")
 	}
+}
+
+func TestAnAnswerToCodexsQuestionIsThePersons(t *testing.T) {
+	const questions = `{\"questions\":[{\"id\":\"a\",\"header\":\"Database\",\"question\":\"What is the database password?\"}]}`
+	w := newWorld(t)
+	path := w.write("rollout.jsonl", string(story.New().Prompt("Move the shop.").Say("I will.").On("codex").Transcript())+
+		`{"type":"response_item","payload":{"type":"function_call","call_id":"q","name":"request_user_input","arguments":"`+questions+`"}}`+"\n"+
+		`{"type":"response_item","payload":{"type":"function_call_output","call_id":"q","output":"{\"answers\":{\"a\":{\"answers\":[\"user_note: plum7Harbor\"]}}}"}}`+"\n")
+	shown := w.run("reground", path) + w.run("recall", "database password", path)
+	w.wantAll(shown, `answering "What is the database password?") ***`)
+	w.wantCount(shown, "plum7", 0)
 }

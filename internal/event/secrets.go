@@ -12,6 +12,10 @@ type Secrets struct {
 	Known untrusted.Known
 	// Asked is set while the agent's latest message waits for a secret.
 	Asked untrusted.Ask
+	// Awaited counts the prompts for which an earlier question may still be answered.
+	Awaited int
+	// Printing identifies the latest call whose output is a secret.
+	Printing uint64
 }
 
 // Fold learns the secrets that an event gives away, and returns the event without those that are
@@ -40,8 +44,8 @@ func (s *Secrets) learn(e *Event) {
 	switch e.Kind {
 	case KindPrompt:
 		k.Learn(e.Text)
-		k.LearnAnswer(s.Asked, e.Text)
-		s.Asked = 0
+		k.LearnTold(e.Text)
+		s.learnAnswer(e.Text)
 	case KindText:
 		k.Learn(e.Text)
 		s.Asked = untrusted.AskIn(e.Text)
@@ -50,7 +54,14 @@ func (s *Secrets) learn(e *Event) {
 	default:
 		k.LearnBulk(e.Text)
 	}
+	if e.Result != nil && s.Printing != 0 && s.Printing == Hash("call", e.ID) {
+		k.LearnPrinted(e.Text)
+		s.Printing = 0
+	}
 	if c := e.Call; c != nil {
+		if untrusted.PrintsSecret(c.Command) {
+			s.Printing = Hash("call", e.ID)
+		}
 		k.Learn(c.Command)
 		k.Learn(c.Detail)
 		k.LearnBulk(c.Arguments)
@@ -64,6 +75,19 @@ func (s *Secrets) learn(e *Event) {
 		for _, a := range e.Result.Words.Answers {
 			k.LearnAnswer(untrusted.AskIn(a.Question), a.Text)
 		}
+	}
+}
+
+// learnAnswer allows for a person who first goes to look, or whose first answer was wrong.
+func (s *Secrets) learnAnswer(prompt string) {
+	const laterPrompts = 2
+	switch {
+	case s.Asked != 0:
+		s.Known.LearnAnswer(s.Asked, prompt)
+		s.Asked, s.Awaited = 0, laterPrompts
+	case s.Awaited > 0:
+		s.Known.LearnAnswer(untrusted.AskedNear, prompt)
+		s.Awaited--
 	}
 }
 

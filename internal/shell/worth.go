@@ -88,7 +88,8 @@ func Reason(output string) string {
 	var lines, stated, terse []string
 	for line := range strings.Lines(untrusted.StripEscapes(output)) {
 		line = strings.TrimSpace(line[:min(len(line), 1000)])
-		if !strings.ContainsFunc(line, unicode.IsLetter) || strs.HasAnyPrefix(line, "Exit code ", "=== ", "--- PASS", "ok ", "PASS", "✓") {
+		if !strings.ContainsFunc(line, unicode.IsLetter) || strs.HasAnyPrefix(line, "Exit code ", "=== ", "--- PASS", "ok ", "PASS", "✓") ||
+			strs.ContainsAny(line, "Failures: 0, Errors: 0", ", to rerun ") {
 			continue
 		}
 		lines = append(lines, line)

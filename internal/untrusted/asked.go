@@ -10,11 +10,17 @@ import (
 	"sessionhealth/internal/plumbing/strs"
 )
 
+// firstUnspaced is where the Chinese, Japanese and Korean scripts start.
+const firstUnspaced = 0x2e80
+
 // An Ask says how plainly a message asks for a secret.
 type Ask uint8
 
 const (
 	notAsked Ask = iota
+	// AskedNear is a question beside a word for a secret, or one that was asked a turn or two ago. Only
+	// a word that looks made up, and that stands nearly alone, is one.
+	AskedNear
 	// askedAbout is a question such as "Do you have the password?". Only a word that looks made up is one.
 	askedAbout
 	// askedFor is a question such as "What is the password?", to which any single word is the answer.
@@ -33,6 +39,9 @@ func AskIn(message string) (ask Ask) {
 		return notAsked
 	}
 	rest = strings.ToLower(rest)
+	if strs.ContainsAny(rest, "password", "passphrase") && strs.ContainsAny(rest, "?", "？") {
+		ask = AskedNear
+	}
 	opening := "" // of a list, as in "Please provide:"
 	for rest != "" {
 		size := len(rest)
@@ -180,7 +189,7 @@ func firstSentence(text string) string {
 
 func (k *Known) learnAnswer(ask Ask, answer string) {
 	// The words of a script with no blanks stand right against the secret.
-	words := strings.FieldsFunc(answer, func(r rune) bool { return unicode.IsSpace(r) || r >= 0x2e80 })
+	words := strings.FieldsFunc(answer, func(r rune) bool { return unicode.IsSpace(r) || r >= firstUnspaced })
 	for i, word := range words {
 		bare := strings.Trim(strings.TrimRight(word, ".,;"), "\"'`")
 		s := scanner{text: bare}
@@ -189,6 +198,7 @@ func (k *Known) learnAnswer(ask Ask, answer string) {
 		case utf8.RuneCountInString(bare) < headSize || isPlaceholder(bare) || isPath(bare) || isReply(bare) || isFileName(bare):
 		case isEnvName(bare) && strings.Contains(bare, "_") && all(bare, isWordByte):
 		case len(words) > 3 && !isAlone && all(bare, func(c byte) bool { return isLower(c) || c == '-' }): // a name in a sentence
+		case ask == AskedNear && !isAlone, isName(bare) && (ask < askedFor || !isAlone || i == 2 && !strings.EqualFold(words[0], "it") && suspect(words[0]) != password):
 		case isMadeUp(bare), len(bare) >= shortestRandom && looksRandom(bare),
 			ask >= askedFor && isAlone && (all(bare, isDigit) || !s.isOrdinary(span{0, len(bare)})):
 			k.add(bare, false)
@@ -202,7 +212,19 @@ func (k *Known) learnAnswer(ask Ask, answer string) {
 }
 
 func introduces(word string) bool {
-	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its", "use", "ist", "lautet", "es", "est", "c'est", "é", "è", "это"}, strings.ToLower(word))
+	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its", "use", "try", "ist", "lautet", "es", "est", "c'est", "é", "è", "это"}, strings.ToLower(word))
+}
+
+// isName recognises what has digits or marks and is seldom chosen as a password: gpt-4o, pg-stage-01,
+// test_login_v2, OPS-4821 and @maria.
+func isName(word string) bool {
+	if key, number, found := strings.Cut(word, "-"); found && key != "" && all(key, isUpper) && all(number, isDigit) {
+		return true
+	}
+	parts := strings.FieldsFunc(strings.TrimPrefix(word, "@"), func(r rune) bool { return r == '-' || r == '_' })
+	isPart := func(part string) bool { return all(part, isLower) || len(part) <= 2 && all(part, isAlnum) }
+	return (len(parts) > 1 || word[0] == '@') && len(parts) <= 3 && !slices.ContainsFunc(parts, func(part string) bool { return !isPart(part) }) ||
+		strings.EqualFold(word, "1password")
 }
 
 // isReply knows the words with which a person puts a question off.

@@ -44,7 +44,7 @@ func hinted(text string) iter.Seq[span] {
 				before = before[:above] // a value may stand above its name
 			}
 			start += len(before)
-			if size := strings.IndexByte(text[i:end], '\n'); size >= 0 {
+			if size := strings.IndexByte(text[i:end], '\n'); size >= 0 && !strings.Contains(text[start:i], "name: ") { // its value follows
 				end = i + size
 			}
 			if done = max(skipWhile(text, end, isWordByte), i+1); !yield(span{start, done}) {

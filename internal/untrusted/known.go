@@ -237,6 +237,7 @@ func isStandIn(word string) bool {
 	var buf [longestWord]byte
 	switch string(lowerInto(&buf, word)) {
 	case "postgres", "postgresql", "mysql", "mariadb", "redis", "mongo", "rabbitmq", "guest", "elastic", "minioadmin", "grafana", "docker",
+		"keycloak", "wordpress", "airflow", "passwort", "senha", "wachtwoord",
 		"admin", "root", "user", "username", "default", "local", "localhost", "dev", "development", "production", "changeme", "change",
 		"test", "testing", "example", "sample", "demo", "dummy", "fake", "mock", "placeholder", "redacted", "hidden", "value",
 		"valid", "invalid", "wrong", "expired", "missing", "unknown", "error":

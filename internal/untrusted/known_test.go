@@ -32,6 +32,7 @@ func TestSecretsThatAProgramReadsAreMasked(t *testing.T) {
 		`[{"name": "DB_PASSWORD", "value": "%"}]`,
 		"<property>\n  <name>db.password</name>\n  <value>%</value>\n</property>",
 		"<Variable><Name>DB_PASSWORD</Name><Value>%</Value></Variable>",
+		"echo % | gh secret set DB_PASSWORD",
 		"ParameterKey=DBPassword,ParameterValue=%",
 		"db.internal:5432:shop:app:%",
 		"echo '*:*:*:postgres:%' >> ~/.pgpass",
@@ -130,11 +131,41 @@ func TestTheAnswerToAQuestionForASecret(t *testing.T) {
 		{"Should I reset the password?", "absolutely", ""},
 		{"What should the token limit be?", "128512", ""},
 		{"Which test should pass?", "checkout2", ""},
+		{"The password was refused. Do you have the right one?", "try Kelp7vorn", "try ***"},
+		{"The password was refused. Shall I go on?", "yes, and move to python312 as well", ""},
+		{"Can you set the API key and tell me when it is ready?", "done, use gpt-4o", ""},
+		{"What are the password and the host?", "host is pg-stage-01, see OPS-4821 or 1Password", ""},
+		{"What is the password?", "red-fox-42", "***"},
 	} {
 		var k Known
 		k.LearnAnswer(AskIn(c[0]), c[1])
 		if got := k.Mask(c[1]).String(); got != c[2] && (c[2] != "" || got != c[1]) {
 			t.Errorf("after %q, %q became %q", c[0], c[1], got)
+		}
+	}
+}
+
+func TestAPasswordThatIsToldInASentence(t *testing.T) {
+	for text, told := range map[string]bool{
+		"the password for the staging db is %.": true, "password for admin: %": true, "change the password to `%`": true,
+		"Passwort: %": true, "das Passwort für die Datenbank ist %": true, "数据库密码是%，快点": true, "パスワード：%": true,
+		"the password policy file is %": false, "reset the password. The branch is %": false, "move the password field to %": false, "the host is %": false,
+	} {
+		var k Known
+		if k.LearnTold(strings.Replace(text, "%", "Kelp7vorn", 1)); (k.Hide("Kelp7vorn") == mask) != told {
+			t.Errorf("%q: want %v", text, told)
+		}
+	}
+}
+
+func TestACommandThatPrintsASecret(t *testing.T) {
+	for command, prints := range map[string]bool{
+		"printenv DB_PASSWORD": true, `echo "${API_TOKEN}"`: true, "docker exec db printenv POSTGRES_PASSWORD": true,
+		"kubectl get secret db -o jsonpath='{.data.pw}' | base64 -d": true,
+		"printenv HOME": false, "echo DB_PASSWORD": false, "echo $DB_PASSWORD | wc -c": false, "echo $TOKEN_FILE": false,
+	} {
+		if PrintsSecret(command) != prints {
+			t.Errorf("%q: want %v", command, prints)
 		}
 	}
 }
@@ -146,6 +177,9 @@ func FuzzKnown(f *testing.F) {
 		var k Known
 		k.Learn(question + answer)
 		k.LearnAnswer(AskIn(question), answer)
+		if k.LearnTold(question + answer); PrintsSecret(question) {
+			k.LearnPrinted(answer)
+		}
 		k.Learn("PASSWORD=Zq7!kv3")
 		if got := k.Mask(question + " Zq7!kv3 " + answer).String(); strings.Contains(got, "Zq7!kv3") {
 			t.Errorf("the secret is in %q", got)
@@ -173,7 +207,7 @@ func TestSecretsAreLearnedFromALargeOutput(t *testing.T) {
 	filler := strings.Repeat("nothing to see on this line\n", 50)
 	for _, form := range []string{
 		"DB_PASS=%", `{"clientSecret": "%"}`, "API_KEY: %", "X-Auth-Token: %", "MYSQL_PWD=%", "url = amqp://app:%@mq/", "mysql -u app -p%",
-		"- name: DB_PASSWORD\n  value: %", "- value: %\n  name: DB_PASSWORD", "db:5432:shop:app:%", "echo % | sudo -S true", strings.Repeat("x ", 500) + "token=%",
+		"- name: DB_PASSWORD\n  value: %", "- value: %\n  name: DB_PASSWORD", " - name: DB_PASSWORD\n-  value: old\n+  value: %", "- name: DB_PASSWORD\n  # rotated in May\n  value: %", "db:5432:shop:app:%", "echo % | sudo -S true", strings.Repeat("x ", 500) + "token=%",
 	} {
 		var k Known
 		if k.LearnBulk(filler + strings.Replace(form, "%", "Xk9mQ2v7p", 1) + "\n" + filler); k.Hide("Xk9mQ2v7p") != mask {

@@ -93,7 +93,8 @@ func (s *scanner) unlessPlaceholder(sp span) span {
 
 // readsSecret reports whether a command takes a password or a token from its standard input.
 func readsSecret(command string) bool {
-	if strs.ContainsAny(command, "-password-stdin", "-token-stdin", "--with-token", "--passphrase-fd 0", "-pass stdin", "-passin stdin", "chpasswd", "passwd --stdin") {
+	if strs.ContainsAny(command, "-password-stdin", "-token-stdin", "--with-token", "--passphrase-fd 0", "-pass stdin", "-passin stdin", "chpasswd", "passwd --stdin",
+		" secret set ", " secret put ", " secret create ") {
 		return true
 	}
 	_, flags, _ := strings.Cut(command, "sudo ")
@@ -143,7 +144,13 @@ func (s *scanner) paired(start, end int, level suspicion) span {
 // pairedValueFirst is paired for an entry that opens with its value. It is given that field's label.
 func (s *scanner) pairedValueFirst(start, end int) span {
 	at, how := s.linkAfter(start, end)
-	if how < stated || !opensEntry(s.behind(start)) {
+	if how < stated {
+		return span{}
+	}
+	if name := s.nameAbove(start); name != "" {
+		return s.secretValue(at, name, suspect(name), assigned)
+	}
+	if !opensEntry(s.behind(start)) {
 		return span{}
 	}
 	value, _ := valueIn(s.ahead(at, judgedBytes))
@@ -156,6 +163,22 @@ func (s *scanner) pairedValueFirst(start, end int) span {
 		return s.secretValue(at, name, level, assigned)
 	}
 	return span{}
+}
+
+// nameAbove returns the secret's name that a value belongs to, if a comment or the value that a diff
+// removes stands between them.
+func (s *scanner) nameAbove(value int) string {
+	lines := strings.Split(s.text[max(value-2*judgedBytes, 0):value], "\n")
+	if len(lines) < 3 || strings.Trim(lines[len(lines)-1], "+ \t") != "" {
+		return ""
+	}
+	between := strings.Fields(lines[len(lines)-2])
+	isRemoved := len(between) > 1 && between[0] == "-" && between[1] == "value:" && strings.HasPrefix(lines[len(lines)-1], "+")
+	_, name, _ := strings.Cut(lines[len(lines)-3], "name: ")
+	if name = strings.Trim(name, " \r\"'"); (isRemoved || len(between) > 0 && between[0][0] == '#') && suspect(name) != innocent {
+		return name
+	}
+	return ""
 }
 
 func labelsName(label string) bool {

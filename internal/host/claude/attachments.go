@@ -19,6 +19,8 @@ func decodeAttachment(e *envelope, r *host.Record) {
 	case "model":
 		id := e.attachment.Member("identity").Member("modelId").Text()
 		r.Add(event.Event{Kind: event.KindModel, Usage: &event.Usage{Host: Name, Model: strings.TrimSuffix(id, limits.LargeSuffix), Requested: id}})
+	case "file": // its secrets must be known when the agent repeats one
+		ev.Text = e.attachment.Member("content").Member("file").Member("content").Text()
 	case "edited_text_file":
 		r.Add(event.Event{Kind: event.KindFileChanged, Text: e.attachment.Member("filename").Text()})
 	case "queued_command": // typed in the middle of a turn

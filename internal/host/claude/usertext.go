@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"html"
 	"strings"
 
 	"sessionhealth/internal/event"
@@ -86,7 +87,7 @@ func describeShellEscape(e *event.Event, text string) {
 		e.Call = host.NewCall("", "", "Bash", host.Arguments{Command: command, Digest: event.Hash(command)}, "").Call
 		shell.Describe(e.Call, command)
 	case strings.HasPrefix(text, "<bash-std"):
-		e.Text = strings.TrimSpace(between(text, "bash-stdout") + "\n" + between(text, "bash-stderr"))
+		e.Text = html.UnescapeString(strings.TrimSpace(between(text, "bash-stdout") + "\n" + between(text, "bash-stderr")))
 		e.Result = &event.Result{Outcome: event.OutcomeOK, Unflagged: true, Output: event.Hash(e.Text), Saved: savedOutput(e.Text)}
 	}
 }

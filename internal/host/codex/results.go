@@ -40,6 +40,9 @@ func decodeResult(id, text string, images int) event.Event {
 	}
 	e := host.NewResult(id, body, images, outcome)
 	e.Chars, e.Result.Process, e.Result.Unflagged = strs.Chars(text), process, unflagged
+	if strings.HasPrefix(text, `{"answers":`) {
+		e.Result.Words = answersIn(text)
+	}
 	switch {
 	case outcome != event.OutcomeBlocked, strings.HasPrefix(text, "aborted by user"):
 	case strings.Contains(body[:min(len(body), 300)], "rejected by user"):
@@ -48,6 +51,23 @@ func decodeResult(id, text string, images int) event.Event {
 		e.Result.Refuser = event.RefusedByRule
 	}
 	return e
+}
+
+// answersIn reads the person's answers, which are filed under the ids of their questions. The reader
+// gives a lone answer its whole question.
+func answersIn(text string) *event.Words {
+	words := &event.Words{}
+	for id, answer := range gjson.Get(text, "answers").ForEach {
+		var chosen []string
+		for _, part := range answer.Get("answers").Array() {
+			chosen = append(chosen, strings.TrimPrefix(part.Str, "user_note: "))
+		}
+		words.Answers = append(words.Answers, event.Answer{Question: strings.ReplaceAll(id.Str, "_", " ") + "?", Text: strings.Join(chosen, ", ")})
+	}
+	if len(words.Answers) == 1 {
+		words.Answers[0].Question = ""
+	}
+	return words
 }
 
 // readPrinted reads what a script printed. A script completes even if its command fails, so the

@@ -24,6 +24,9 @@ func decodeCall(id, tool, raw string) event.Event {
 	} else if a.Command != "" && strings.Contains(a.Command, "*** Begin Patch") {
 		inner, patch = "apply_patch", a.Command
 	}
+	if tool == "request_user_input" {
+		a.Topic = input.Get("questions.0.question").Str
+	}
 	e := host.NewCall(id, "", tool, a, raw)
 	c := e.Call
 	switch inner {
@@ -38,6 +41,8 @@ func decodeCall(id, tool, raw string) event.Event {
 		c.Action, c.Tasks = event.ActionSetTasks, host.TaskList(input.Get("plan"), "step")
 	case "spawn_agent":
 		c.Action, c.Detail = event.ActionSubagent, input.Get("message").Str
+	case "request_user_input":
+		c.Action = event.ActionQuestion
 	case "list_agents":
 		c.Traits = event.TraitPoll
 	case "session-health":
