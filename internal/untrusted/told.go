@@ -43,7 +43,7 @@ func (k *Known) LearnTold(prompt string) {
 func isChosen(word string) bool {
 	isASCII := len(word) == utf8.RuneCountInString(word)
 	return isASCII && isMadeUp(word) && count(word, isLetter) > 0 && !isName(word) && !isPlaceholder(word) && !isCode(word) && !isFileName(word) &&
-		!strings.ContainsAny(word, "/=") && !(isEnvName(word) && strings.Contains(word, "_"))
+		!strings.ContainsAny(word, "/=") && (!isEnvName(word) || !strings.Contains(word, "_"))
 }
 
 // splitAtScripts splits at blanks, and where a script with no blanks meets another.
