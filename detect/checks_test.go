@@ -94,6 +94,21 @@ func TestWhatTheChecksShow(t *testing.T) {
 	}
 }
 
+func TestTheHostsWordThatABackgroundCheckHasEnded(t *testing.T) {
+	for _, c := range [][4]string{
+		{"npm test", "7", "completed (exit code 0)", "passed 0"},
+		{"npm test", "7", "failed with exit code 1", "failed 1"},
+		{"npm test | tail", "7", "completed (exit code 0)", "unknown 1"},
+		{"npm test", "8", "completed (exit code 0)", "running 1"},
+	} {
+		s := edited().Bash("npm test").Fails(jestFailure).Bash(c[0]).Backgrounds().Say("Waiting.").
+			Prompt("<task-notification>\n<task-id>" + c[1] + "</task-id>\n<summary>Background command \"tests\" " + c[2] + "</summary>\n</task-notification>")
+		if v := fold(t, s).Status().Verification; fmt.Sprint(v.LastCheck.Outcome, " ", len(v.Failing)) != c[3] {
+			t.Errorf("%v: got %+v", c, v)
+		}
+	}
+}
+
 func TestAProjectUnderTmpIsNoScratch(t *testing.T) {
 	for _, c := range []struct {
 		dir, command string

@@ -126,7 +126,7 @@ func (s *State) Fold(e *event.Event) {
 			return
 		}
 	case event.KindNotification:
-		s.saved.Evidence.LoseTrack()
+		s.saved.Evidence.FoldNotice(s.tracker.Ended(e))
 	case event.KindInjected:
 		if e.Call != nil || e.Result != nil {
 			s.tracker.FoldOwnCommand(e)

@@ -53,7 +53,7 @@ func stepOf(e *event.Event) (s Step, plain bool) {
 		return s, strings.TrimSpace(e.Text) != ""
 	case e.Kind == event.KindCall:
 		s.Kind, s.Tool, s.Text, s.call = KindCall, untrusted.Identifier(e.Call.Tool, 60), callText(e), e.ID
-	case e.Result != nil:
+	case e.Result != nil && e.Kind != event.KindNotification:
 		s.Kind, s.Outcome, s.call = KindResult, outcomeOf(e.Result), e.ID
 	case e.Kind == event.KindCompaction:
 		s.Kind, s.Text = KindHost, "(compacted the conversation)"

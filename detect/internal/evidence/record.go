@@ -175,6 +175,17 @@ func (r *Record) LoseTrack() {
 	}
 }
 
+// FoldNotice takes in word of work in the background. ended is set if that was a command with a check.
+func (r *Record) FoldNotice(ended *track.Call) {
+	if r.LoseTrack(); ended == nil || r.Last == nil {
+		return
+	}
+	// That something ended, nobody knows how, says less than a later check has.
+	if r.Last.ID == ended.ID || slices.ContainsFunc(ended.Shown.Runs, func(run shell.Run) bool { return run.Outcome != shell.Unknown }) {
+		r.noteChecks(ended, nil, "")
+	}
+}
+
 // FoldText takes in a message of the agent's.
 func (r *Record) FoldText(m wording.Message) {
 	if len(r.Failing) > 0 && wording.Excuses(m) {

@@ -151,6 +151,22 @@ func (t *Tracker) judgeFetched(c *Call, outcome event.Outcome, exit shell.Exit, 
 	return f
 }
 
+// Ended returns a stand-in call for a background command whose exit status the host has announced, or
+// nil. The command stays awaited, as its output may say more.
+func (t *Tracker) Ended(e *event.Event) *Call {
+	i := slices.IndexFunc(t.Awaited, func(a awaited) bool { return e.Result != nil && a.Process != "" && a.Process == e.Result.Process })
+	if i < 0 {
+		return nil
+	}
+	a, exit := &t.Awaited[i], shell.ExitZero
+	if e.Result.Outcome.Failed() {
+		exit = shell.ExitNonZero
+	}
+	c := &Call{Seq: t.Totals.Calls, Turn: t.Totals.Prompts}
+	c.ID, c.Line, c.Shown = a.ID, e.Line, judgePlan(&a.Plan, a.Command, exit, &shell.Output{Lines: 1})
+	return c
+}
+
 func judgePlan(p *shell.Plan, command string, exit shell.Exit, o *shell.Output) *Shown {
 	f := &Shown{Command: command, Runs: p.Judge(exit, o)}
 	step := func(s *shell.GitStep, done, failed bool) Step {

@@ -27,8 +27,13 @@ func userText(raw, origin string) event.Event {
 	case strings.HasPrefix(text, "<task-notification>"):
 		e.Kind, e.Source = event.KindNotification, "task notification"
 		// The result of a background command is shell output, and speaks for nobody.
-		if strings.HasPrefix(between(text, "summary"), "Agent ") {
+		switch summary := between(text, "summary"); {
+		case strings.HasPrefix(summary, "Agent "):
 			e.Text = between(text, "result")
+		case strings.HasSuffix(summary, " completed (exit code 0)"):
+			e.Result = &event.Result{Outcome: event.OutcomeOK, Process: between(text, "task-id")}
+		case strings.HasSuffix(strings.TrimRight(summary, "0123456789"), " failed with exit code "):
+			e.Result = &event.Result{Outcome: event.OutcomeError, Process: between(text, "task-id")}
 		}
 	case strs.HasAnyPrefix(text, "<teammate-message", "Another Claude session sent", "<ci-monitor-ev", "<agent-message", "<agent-notification>", "<bash-notification>", `{"task_id":`),
 		origin != "" && origin != "human":
