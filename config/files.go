@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"sessionhealth/internal/plumbing/jsonfile"
+	"sessionhealth/internal/plumbing/textfile"
 )
 
 const mainFile = "session-health.json"
@@ -31,12 +32,18 @@ func (l *loader) readFile(path string, read func(file string, root jsonfile.Node
 			source += fmt.Sprintf(":%d", bad.Line)
 		}
 		l.warn(source, bad.Cause, "fix the file or delete it; none of its settings are in force")
+		if text, _, _ := textfile.Read(path, maxFileSize); strings.Contains(spelling(string(text)), spelling("second_opinion")) {
+			l.doubtOpinion("")
+		}
 		return
 	}
 	read(l.shown(path), doc.Root())
 }
 
 func (l *loader) readMain(file string, root jsonfile.Node) {
+	if l.own && root.Get("command").Exists() {
+		l.doubtOpinion("command")
+	}
 	l.readObject(file, root, []string{"enabled_patterns", "disabled_patterns", "thresholds", "log_path", "alerts", "gate", "checkpoint_dir", "prices",
 		"budget_usd", "second_opinion", "send_back", "notify", "notify_command"})
 }

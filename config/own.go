@@ -57,14 +57,32 @@ func (l *loader) setSecondOpinion(file, source string, value jsonfile.Node) {
 		l.setOpinionKey(source, "enabled", value)
 		return
 	}
-	l.eachMember(file, value, []string{"enabled", "model", "threshold", "wait_seconds", "daily_usd", "daily_requests", "command"}, l.setOpinionKey)
+	keys := []string{"enabled", "model", "threshold", "wait_seconds", "daily_usd", "daily_requests", "command"}
+	for _, m := range value.Members() {
+		if _, known := match(m.Key, keys); !known && !isComment(m.Key) {
+			l.doubtOpinion(m.Key)
+		}
+	}
+	l.eachMember(file, value, keys, l.setOpinionKey)
+}
+
+// doubtOpinion is for a mistake in settings that may have been meant to keep a digest from the
+// provider, as a project's switch or the person's own command. Nothing is sent until it is mended.
+func (l *loader) doubtOpinion(key string) {
+	switch o := &l.SecondOpinion; {
+	case !l.own:
+		o.Enabled, o.OffInProject = false, true
+	case strings.HasPrefix(spelling(key), "c") && o.Command == nil:
+		o.Command = []string{""}
+	}
 }
 
 func (l *loader) setOpinionKey(source, key string, value jsonfile.Node) {
 	o, name := &l.SecondOpinion, "second_opinion."+key
 	if key == "enabled" {
-		if l.setOwnSwitch(source, name, value, &o.Enabled) && !l.own {
-			o.OffInProject = true
+		l.setOwnSwitch(source, name, value, &o.Enabled)
+		if on, _ := parseSwitch(value.Text()); !on && !l.own {
+			o.Enabled, o.OffInProject = false, true
 		}
 		return
 	}

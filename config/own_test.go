@@ -21,6 +21,23 @@ func wantOpinion(t *testing.T, s Settings, want SecondOpinion, warnings int) {
 	}
 }
 
+func TestAMistakeSendsNothingToTheProvider(t *testing.T) {
+	for _, text := range []string{`{"second_opinion": {"enable": false}}`, `{"second_opinion": {"enabled": "flase"}}`, `{"gate": true "second_opinion": false}`} {
+		s := newPlace(t).write(ownSettings, everything).write(main, text).load()
+		if o := s.SecondOpinion; o.Enabled || !o.OffInProject || len(s.Warnings) != 1 {
+			t.Errorf("%s in a project gives %+v and %v", text, o, s.Warnings)
+		}
+	}
+	if s := newPlace(t).write(ownSettings, everything).write(main, `{"gate": `).load(); !s.SecondOpinion.Enabled {
+		t.Error("a broken file that does not name the second opinion turned it off")
+	}
+	for _, text := range []string{`{"second_opinion": {"enabled": true, "cmd": ["ask"]}}`, `{"second_opinion": true, "command": ["ask"]}`} {
+		if s := newPlace(t).write(ownSettings, text).load(); !slices.Equal(s.SecondOpinion.Command, []string{""}) || len(s.Warnings) != 1 {
+			t.Errorf("%s gives %+v and %v", text, s.SecondOpinion, s.Warnings)
+		}
+	}
+}
+
 func TestAProjectCanOnlyTurnTheSecondOpinionOff(t *testing.T) {
 	own := SecondOpinion{Enabled: true, Model: "m", Threshold: 5, WaitSeconds: 90, DailyUSD: 99, DailyRequests: 9999, Command: []string{"ask"}}
 	wantOpinion(t, newPlace(t).write(ownSettings, everything).load(), own, 0)

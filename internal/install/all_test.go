@@ -52,6 +52,31 @@ func TestAllSetsUpTheClientsThatAreThere(t *testing.T) {
 	m.wantIn(notes, "Codex has no local scope")
 }
 
+func TestUninstallingAllLeavesATeamsFiles(t *testing.T) {
+	m := newMachine(t)
+	m.addClients("claude")
+	m.install(Options{Scope: files.ScopeProject})
+	before := m.files()
+	m.installAll(Options{})
+	r, err := m.installer().Uninstall(Options{Host: AllHosts})
+	m.must(err)
+	m.want(m.files(), before)
+	m.wantIn(strings.Join(r.Notes, "\n"), "uninstall --host claude --scope project")
+}
+
+func TestCopilotsServersMayHaveComments(t *testing.T) {
+	const servers = "{\n  // mine\n  \"mcpServers\": {\"docs\": {\"command\": \"docs\"}},\n}\n"
+	m := newMachine(t)
+	m.addClients("copilot")
+	m.write("home/.copilot/mcp-config.json", servers)
+	m.installAll(Options{})
+	if r := setupOf("copilot").Registration(m.installer().machine(), files.ScopeUser); r.Server == "" || len(r.Broken) > 0 {
+		t.Errorf("got %+v", r)
+	}
+	m.uninstall(Options{Host: "copilot"})
+	m.want(m.read("home/.copilot/mcp-config.json"), servers)
+}
+
 func TestAllIsAllThatAnUpgradeNeeds(t *testing.T) {
 	m := newMachine(t)
 	m.addClients("claude", "codex", "copilot")

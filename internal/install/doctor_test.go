@@ -31,14 +31,22 @@ func TestDoctorNamesEachThingThatIsBroken(t *testing.T) {
 			_, err := m.installer().Uninstall(Options{Host: "claude"})
 			m.must(err)
 		},
-		"fault registration: the MCP server is not":             func(m *machine) { m.write("my app/.mcp.json", "{}") },
-		"fault registration: hooks are not registered":          func(m *machine) { m.change(projectSettings, `"Stop"`, `"Notification"`) },
-		"warn brief: there is no SubagentStop hook":             func(m *machine) { m.change(projectSettings, `"SubagentStop"`, `"Notification"`) },
-		"turns all hooks off":                                   func(m *machine) { m.write("home/.claude/settings.json", `{"disableAllHooks": true}`) },
-		"fault binary: ":                                        func(m *machine) { m.must(os.Remove(m.executable)) },
-		"fault approval: ":                                      func(m *machine) { m.change(localSettings, "enabledMcp", "disabledMcp") },
-		"fault permission: ":                                    func(m *machine) { m.change(localSettings, "mcp__session-health", "Bash") },
-		"fault host files: ":                                    func(m *machine) { m.write("home/.claude/settings.json", "{") },
+		"fault registration: the MCP server is not":    func(m *machine) { m.write("my app/.mcp.json", "{}") },
+		"fault registration: hooks are not registered": func(m *machine) { m.change(projectSettings, `"Stop"`, `"Notification"`) },
+		"warn brief: there is no SubagentStop hook":    func(m *machine) { m.change(projectSettings, `"SubagentStop"`, `"Notification"`) },
+		"turns all hooks off":                          func(m *machine) { m.write("home/.claude/settings.json", `{"disableAllHooks": true}`) },
+		"config.toml turns all hooks off": func(m *machine) {
+			m.write("home/.codex/config.toml", "[features]\nhooks = false\n")
+			m.install(Options{Host: "codex"})
+		},
+		"config.toml turns the MCP server off": func(m *machine) {
+			m.install(Options{Host: "codex"})
+			m.change("home/.codex/config.toml", "command =", "enabled = false\ncommand =")
+		},
+		"fault binary: ":     func(m *machine) { m.must(os.Remove(m.executable)) },
+		"fault approval: ":   func(m *machine) { m.change(localSettings, "enabledMcp", "disabledMcp") },
+		"fault permission: ": func(m *machine) { m.change(localSettings, "mcp__session-health", "Bash") },
+		"fault host files: ": func(m *machine) { m.write("home/.claude/settings.json", "{") },
 		`fault settings: .claude/session-health.json:1: "gate"`: func(m *machine) { m.write("my app/.claude/session-health.json", `{"gate": 7}`) },
 		"fault folders: the checkpoint folder":                  func(m *machine) { m.write("my app/.claude/memory", "a file is in the way") },
 		"fault hooks: the hooks never ran":                      func(m *machine) { m.must(os.RemoveAll(m.path("home/.claude/session-health"))) },

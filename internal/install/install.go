@@ -97,13 +97,16 @@ func (i *Installer) Uninstall(o Options) (r Result, err error) {
 	if err != nil {
 		return r, err
 	}
+	// A project's files may be a whole team's, so they go only if the scope or the host is named.
+	found := len(targets)
+	targets = slices.DeleteFunc(targets, func(t target) bool { return o.Host == AllHosts && o.Scope == "" && t.scope == files.ScopeProject })
 	r.Outcomes, err = i.run(o, targets, func(t target, j *files.Job) {
 		t.Uninstall(j)
 		if j.Scope != files.ScopeUser {
 			i.unignoreOurFiles(j)
 		}
 	})
-	if err != nil || slices.ContainsFunc(r.Outcomes, func(o files.Outcome) bool { return len(o.Changes) > 0 }) {
+	if err != nil || len(targets) == found && slices.ContainsFunc(r.Outcomes, func(o files.Outcome) bool { return len(o.Changes) > 0 }) {
 		return r, err
 	}
 	if len(targets) == 0 {

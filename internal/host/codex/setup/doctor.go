@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"sessionhealth/internal/host/files"
 	"sessionhealth/internal/plumbing/textfile"
 )
@@ -60,10 +62,12 @@ func readScope(m *files.Machine, scope string) files.Registration {
 	return r
 }
 
-// Check finds hooks that an earlier release registered, with no room for a long brief.
+// Check finds settings that turn session-health off, and hooks that an earlier release registered
+// with no room for a long brief.
 func (host) Check(m *files.Machine, registered []files.Registration, report *files.Report) {
 	for _, r := range registered {
-		hooksFile, _ := filesOf(m.In(cmp.Or(r.From, m.Dirs.Project)), r.Scope)
+		hooksFile, configFile := filesOf(m.In(cmp.Or(r.From, m.Dirs.Project)), r.Scope)
+		checkSwitches(configFile, report)
 		root, _ := files.Peek(hooksFile)
 		for _, h := range m.OurHandlers(root, "SessionStart") {
 			if !h.Get("additionalContextLimit").Exists() {
@@ -71,5 +75,20 @@ func (host) Check(m *files.Machine, registered []files.Registration, report *fil
 					"the SessionStart hook in %s has no additionalContextLimit, so Codex may cut a long brief", hooksFile)
 			}
 		}
+	}
+}
+
+func checkSwitches(configFile string, report *files.Report) {
+	var config struct {
+		Features struct{ Hooks *bool }
+		Servers  map[string]struct{ Enabled *bool } `toml:"mcp_servers"`
+	}
+	text, _, _ := textfile.Read(configFile, files.MaxFile)
+	_ = toml.Unmarshal(text, &config) // readScope reports a file that does not parse
+	if on := config.Features.Hooks; on != nil && !*on {
+		report.Add(files.StatusFault, files.CheckRegistration, "remove `hooks = false` from [features] in that file", "%s turns all hooks off", configFile)
+	}
+	if on := config.Servers[name].Enabled; on != nil && !*on {
+		report.Add(files.StatusFault, files.CheckRegistration, "remove `enabled = false` from [mcp_servers."+name+"] in that file", "%s turns the MCP server off", configFile)
 	}
 }

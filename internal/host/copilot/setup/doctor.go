@@ -16,10 +16,15 @@ func (host) Registration(m *files.Machine, scope string) files.Registration {
 	r := files.Registration{Host: hostName, Scope: scope, Reinstall: "`session-health install --host copilot --scope " + scope + "`"}
 	p := placesOf(m, scope)
 	m.ReadHooks(&r, p.hooks)
-	// A project's .mcp.json serves other hosts too, so only the hooks show an install for this one.
-	if scope == files.ScopeUser || len(r.Hooks) > 0 {
-		r.Server = r.Load(p.servers).Get("mcpServers", name, "command").Text()
+	var servers jsonfile.Node
+	if scope == files.ScopeUser {
+		servers = peekCommented(p.servers)
 	}
+	// A project's .mcp.json serves other hosts too, so only the hooks show an install for this one.
+	if !servers.Exists() && (scope == files.ScopeUser || len(r.Hooks) > 0) {
+		servers = r.Load(p.servers)
+	}
+	r.Server = servers.Get("mcpServers", name, "command").Text()
 	for _, path := range []string{p.hooks, p.servers} {
 		r.CheckEncoding(path, func(e textfile.Encoding) bool { return !e.Wide() })
 	}

@@ -87,7 +87,7 @@ func (host) Install(j *files.Job) {
 	file.Set(1, "version")
 	j.SetHooks(file, hooks(program))
 	file.Set([]files.Handler{permit}, "hooks", "PreToolUse")
-	servers := j.Open(p.servers)
+	servers := openServers(j, p)
 	servers.SetServer(program, "mcpServers", name)
 	if j.Scope == files.ScopeProject {
 		j.ConfineTo(filepath.Dir(p.servers), p.hooks, p.servers)
@@ -97,6 +97,14 @@ func (host) Install(j *files.Job) {
 	}
 	setStatusLine(j, p.settings, program)
 	j.Next("Start a new Copilot CLI session to load it.")
+}
+
+// openServers allows comments only in the user's file, as other hosts read a project's.
+func openServers(j *files.Job, p places) *files.JSONEdit {
+	if j.Scope == files.ScopeUser {
+		return j.OpenCommented(p.servers)
+	}
+	return j.Open(p.servers)
 }
 
 func noteProject(j *files.Job, p places) {
@@ -122,6 +130,6 @@ func (host) Uninstall(j *files.Job) {
 		j.RemoveStatusLine(j.OpenCommented(p.settings))
 	}
 	if !j.SharesServer {
-		j.Open(p.servers).Remove("mcpServers", name)
+		openServers(j, p).Remove("mcpServers", name)
 	}
 }
