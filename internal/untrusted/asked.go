@@ -193,7 +193,7 @@ func (k *Known) learnAnswer(ask Ask, answer string) {
 	for i, word := range words {
 		bare := strings.Trim(strings.TrimRight(word, ".,;"), "\"'`")
 		s := scanner{text: bare}
-		isAlone := len(words) == 1 || i == len(words)-1 && introduces(words[i-1]) && (len(words) <= 3 || suspect(words[i-2]) == password)
+		isAlone := len(words) == 1 || i == len(words)-1 && introduces(words[i-1]) && (len(words) <= 3 || suspect(words[i-2]) == password || strings.EqualFold(words[i-2], "it"))
 		switch {
 		case utf8.RuneCountInString(bare) < headSize || isPlaceholder(bare) || isPath(bare) || isReply(bare) || isFileName(bare):
 		case isEnvName(bare) && strings.Contains(bare, "_") && all(bare, isWordByte):

@@ -136,6 +136,8 @@ func TestTheAnswerToAQuestionForASecret(t *testing.T) {
 		{"Can you set the API key and tell me when it is ready?", "done, use gpt-4o", ""},
 		{"What are the password and the host?", "host is pg-stage-01, see OPS-4821 or 1Password", ""},
 		{"What is the password?", "red-fox-42", "***"},
+		{"The password was refused. Is there another?", "sorry, it is Kelp7vorn", "sorry, it is ***"},
+		{"What is the password?", "use sqlite3 instead", ""},
 	} {
 		var k Known
 		k.LearnAnswer(AskIn(c[0]), c[1])
@@ -149,6 +151,8 @@ func TestAPasswordThatIsToldInASentence(t *testing.T) {
 	for text, told := range map[string]bool{
 		"the password for the staging db is %.": true, "password for admin: %": true, "change the password to `%`": true,
 		"Passwort: %": true, "das Passwort für die Datenbank ist %": true, "数据库密码是%，快点": true, "パスワード：%": true,
+		"use % as the password": true, "I reset the password, it's %": true, "creds are admin / %": true, "Here is the password:\n%": true,
+		"le mot de passe est %": true, "пароль %": true, "账号admin密码%": true,
 		"the password policy file is %": false, "reset the password. The branch is %": false, "move the password field to %": false, "the host is %": false,
 	} {
 		var k Known

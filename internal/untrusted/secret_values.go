@@ -248,7 +248,7 @@ func isMadeUp(value string) bool {
 
 // isTechnical knows the words with a digit in them that are said about secrets.
 func isTechnical(value string) bool {
-	for _, term := range [...]string{"sha", "base", "utf", "md", "argon", "pbkdf", "aes", "rsa", "oauth", "ed", "hs", "rs", "secp", "uint", "int", "v"} {
+	for _, term := range [...]string{"sha", "base", "utf", "md", "argon", "pbkdf", "aes", "rsa", "oauth", "ed", "hs", "rs", "secp", "uint", "int", "v", "sqlite", "python"} {
 		if strs.HasPrefixFold(value, term) && len(value) > len(term) && (isDigit(value[len(term)]) || value[len(term)] == '-') {
 			return !looksRandom(value)
 		}

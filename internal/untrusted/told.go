@@ -10,33 +10,47 @@ import (
 )
 
 // LearnTold takes in a password that the person gives in a sentence, in any of the languages that a
-// question is read in: "the password for staging is …", "change the password to …", "密码：…".
+// question is read in: "the password for staging is …", "use … as the password", "密码：…".
 func (k *Known) LearnTold(prompt string) {
-	const longestPrompt, mostBetween = 2000, 6
-	prompt = prompt[:min(len(prompt), longestPrompt)]
-	namesPassword := func(text string) bool {
-		return strs.ContainsAnyFold(text, "password", "passphrase") || strs.ContainsAnyFold(text, otherPasswords()...)
-	}
-	if !namesPassword(prompt) {
+	const longestPrompt, mostBefore, mostAfter = 2000, 6, 3
+	if prompt = prompt[:min(len(prompt), longestPrompt)]; !namesPassword(prompt) {
 		return
 	}
-	for line := range strings.Lines(prompt) {
+	// A colon at a line's end leads on to the next line.
+	for line := range strings.Lines(strings.NewReplacer(":\n", ": ", "：\n", "：", ". ", "\n", "。", "\n").Replace(prompt)) {
 		words := splitAtScripts(line)
-		for i := 1; i < len(words); i++ {
-			value, link := strings.Trim(strings.TrimRight(words[i], ".,;"), "\"'`"), words[i-1]
-			last, _ := utf8.DecodeLastRuneInString(link)
-			if !introduces(link) && link != "to" && !strings.ContainsRune("：是为為は는은", last) || !isChosen(value) {
+		for i, word := range words {
+			value := strings.Trim(strings.TrimRight(word, ".,;"), "\"'`")
+			if !isChosen(value) || namesPassword(value) {
 				continue
 			}
-			before := words[max(i-mostBetween, 0):i]
-			at := slices.IndexFunc(before, namesPassword)
-			// In "the password policy is v2-strict", the word only says what kind.
-			if at >= 0 && (at+2 >= len(before) || endsNoun(before[at+1]) || !strs.ContainsAnyFold(before[at], "password", "passphrase")) &&
-				!slices.ContainsFunc(before[at:len(before)-1], func(word string) bool { return strings.ContainsAny(word[len(word)-1:], ".,;?") }) {
+			before, after := words[max(i-mostBefore, 0):i], words[i+1:min(i+1+mostAfter, len(words))]
+			// A word such as "python312" needs the grammar to point to it, where "Tr0ub4dor!" does not.
+			unlikeAWord := count(value, isUpper) > 0 && count(value, isLower) > 0 && count(value, isDigit) > 0 || strings.ContainsAny(value[1:], "!@#$%^&")
+			if meansPassword(before) && (unlikeAWord || leadsToValue(words[i-1])) || unlikeAWord && meansPassword(after) {
 				k.add(value, false)
 			}
 		}
 	}
+}
+
+func namesPassword(text string) bool {
+	return strs.ContainsAnyFold(text, "password", "passphrase", "creds ", "credentials") || strs.ContainsAnyFold(text, otherPasswords()...)
+}
+
+// meansPassword is false for "the password policy", where the word only says what kind.
+func meansPassword(words []string) bool {
+	at := slices.IndexFunc(words, namesPassword)
+	if at < 0 {
+		return namesPassword(strings.Join(words, " ")) // in some languages it is several words
+	}
+	isBare := all(words[at], isLetter) && strs.ContainsAnyFold(words[at], "password", "passphrase")
+	return !isBare || at+1 == len(words) || endsNoun(strings.ToLower(words[at+1]))
+}
+
+func leadsToValue(word string) bool {
+	last, _ := utf8.DecodeLastRuneInString(word)
+	return introduces(word) || word == "to" || strings.ContainsRune("：是为為は는은", last)
 }
 
 // isChosen reports whether a word could be a password, and hardly anything else.
