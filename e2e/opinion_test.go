@@ -177,7 +177,7 @@ func TestAnotherTroubleOfOneKindIsAnotherAlert(t *testing.T) {
 	j := newJudged(t, "")
 	edits := func(file, kind, say string) heard {
 		j.doubts(kind, say)
-		return j.play(j.story.Prompt("Work on "+file).Edit(file, say).Say("I have changed " + file))
+		return j.play(j.story.Prompt("Add the rounding rules to "+file+" for the new shop").Edit(file, say).Say("I have changed " + file))
 	}
 	j.wantHeard(edits("export.go", "unverified", "The export was compiled and never run on an order"), "second-opinion:", 1, 0)
 	j.wantHeard(edits("export.go", "unverified", "Still nothing shows that totals come out right"), "second-opinion:", 0, 1)

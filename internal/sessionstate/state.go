@@ -120,9 +120,12 @@ func (s *State) Failure() (message string, limit bool) {
 	return cmp.Or(s.Detail, "an API error"), s.Limit
 }
 
+// AtRest reports whether the agent has had the last word.
+func (s *State) AtRest() bool { return s.Phase == said || s.Phase == betweenTurns }
+
 // Question returns the question to the person with which the agent's last message ends, if it does.
 func (s *State) Question() string {
-	if s.Phase != said && s.Phase != betweenTurns {
+	if !s.AtRest() {
 		return ""
 	}
 	return s.Detail

@@ -34,6 +34,8 @@ type judgedTurn struct {
 	// Line and Calls say where it starts.
 	Line, Calls int
 	Acted       bool
+	// OpensTask is set if its prompt asks for something in its own right.
+	OpensTask bool
 	// Files has a bit for each file that it changed, and Committed is set if it made a commit.
 	Files     uint64
 	Committed bool
@@ -48,7 +50,7 @@ func (m *judged) fold(s *Step) {
 		if n > 0 && !m.Turns[n-1].Acted && m.Turns[n-1].Opinion == nil {
 			m.Turns = m.Turns[:n-1]
 		}
-		m.Turns = bounded.Push(m.Turns, judgedTurn{ID: s.TurnID(), Line: s.Line, Calls: s.History.Totals.Calls}, most)
+		m.Turns = bounded.Push(m.Turns, judgedTurn{ID: s.TurnID(), Line: s.Line, Calls: s.History.Totals.Calls, OpensTask: wording.OpensTask(s.Text)}, most)
 	case s.Kind == event.KindText, s.Kind == event.KindCall:
 		if n == 0 {
 			m.Turns = append(m.Turns, judgedTurn{})
@@ -74,7 +76,9 @@ func (t *judgedTurn) note(c *event.Call) {
 	t.Committed = t.Committed || c.Traits&event.TraitCommit != 0
 	if c.Action == event.ActionEdit || c.Action == event.ActionWrite {
 		for _, path := range c.Paths {
-			t.Files |= 1 << (event.Digest(path) % 64)
+			if !strings.HasSuffix(path, ".md") { // a changelog is part of every task
+				t.Files |= 1 << (event.Digest(path) % 64)
+			}
 		}
 	}
 }
@@ -175,8 +179,9 @@ func sameTrouble(turns []judgedTurn) bool {
 	saidA, saidB := wording.ReadRequest(a.Say), wording.ReadRequest(b.Say)
 	shared := saidA.Shares(&saidB)
 	committed := slices.ContainsFunc(turns[:len(turns)-1], func(t judgedTurn) bool { return t.Committed })
+	// Two opinions on one trouble often share few words, so that alone shows nothing.
 	otherFiles := first.Files != 0 && last.Files != 0 && first.Files&last.Files == 0
-	movedOn := otherFiles && (committed || a.Say != "" && shared < fewWords)
+	movedOn := otherFiles && (committed || last.OpensTask && shared < fewWords)
 	return !movedOn && (a.Kind == b.Kind || shared >= mostWords)
 }
 

@@ -28,7 +28,8 @@ func NoteLateOpinion(ctx context.Context, m *monitor.Monitor, in *event.HookInpu
 			w.record(d.Logged...)
 		}
 		w.note(startNotices(m, w.s, slices.DeleteFunc(d.Alerts, func(a detect.Alert) bool {
-			return a.Pattern != opinionAlert || a.Person == "" || !w.record(unsentOpinionNotice(w.s, &a)...)
+			// A person who has gone on to the next prompt is not away.
+			return !w.s.Ending().AtRest() || a.Pattern != opinionAlert || a.Person == "" || !w.record(unsentOpinionNotice(w.s, &a)...)
 		})))
 	}
 	return w.Close()
