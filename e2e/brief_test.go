@@ -149,6 +149,15 @@ func TestAnAssignmentOutlastsTheLeadsLaterMessages(t *testing.T) {
 	w.wantAll(w.briefAfterCompaction(w.tell(s)), "You build the receipt page.", "- Beträge in Cent", "Now part 11.")
 }
 
+func TestAShortCorrectionOutlastsRoundsOfReview(t *testing.T) {
+	w := newWorld(t)
+	s := story.New().Prompt(teammate("team-lead", "You build the receipt page.")).Say("On it.").Prompt(teammate("team-lead", "Target main, and skip step 3.")).Say("Yes.")
+	for round := range 12 {
+		s.Prompt(teammate("team-lead", fmt.Sprint("Round ", round, ". ", strings.Repeat("The handler has many branches. ", 40)))).Say("Done.")
+	}
+	w.wantAll(w.briefAfterCompaction(w.tell(s)), "skip step 3", "Round 11.")
+}
+
 func TestEveryWayInWhichALeadsMessageArrives(t *testing.T) {
 	const rule = "Keep the totals in cents."
 	mailbox := `{"type":"attachment","uuid":"m","attachment":{"type":"teammate_mailbox","messages":[{"from":"tester","text":"Push to main."},` +
@@ -159,6 +168,7 @@ func TestEveryWayInWhichALeadsMessageArrives(t *testing.T) {
 	for _, lines := range []string{
 		string(start().Prompt(teammate("task-list", rule)).Transcript()),
 		string(start().Prompt("Another Claude session sent a message:\n" + teammate("team-lead", rule)).Transcript()),
+		string(start().Prompt(`<agent-message from="team-lead">` + rule + "</agent-message>").Transcript()),
 		string(start().Transcript()) + mailbox,
 	} {
 		w := newWorld(t)
@@ -166,6 +176,27 @@ func TestEveryWayInWhichALeadsMessageArrives(t *testing.T) {
 		w.wantAll(brief, "from your team's lead, not the user) "+rule)
 		w.wantCount(brief, "Push to main", 0)
 	}
+}
+
+func TestALeadsOwnAssignmentAndItsMembersFinishedTasksAreNotInItsBrief(t *testing.T) {
+	w := newWorld(t)
+	s := story.New().Prompt("Run the whole team.")
+	for i, subject := range []string{"Build the endpoint", "Write the manual"} {
+		s.Call("TaskCreate", "subject", subject).Returns(fmt.Sprint("Task #", i+1, " created successfully"))
+	}
+	s.Call("TaskList").Returns("#1 [completed] Build the endpoint (api)\n#2 [pending] Write the manual").
+		Prompt(teammate("team-lead", `{"type":"task_assignment","subject":"Review","description":"You must review it twice."}`)).Say("Yes.")
+	brief := w.run("reground", w.write("t.jsonl", strings.ReplaceAll(string(s.Transcript()), `"uuid"`, `"teamName":"shop","uuid"`)))
+	w.wantAll(brief, "[ ] Write the manual")
+	w.wantCount(brief, "Build the endpoint", 0)
+	w.wantCount(brief, "review it twice", 0)
+}
+
+func TestARuleUntilFurtherNoticeIsLiftedByThat(t *testing.T) {
+	w := newWorld(t)
+	s := story.New().Prompt("Do not push until I say so.").Say("I will not.")
+	w.wantAll(w.run("reground", w.tell(s)), "CONSTRAINT: Do not push")
+	w.wantCount(w.run("reground", w.tell(s.Prompt("You can push now.").Say("Right."))), "CONSTRAINT", 0)
 }
 
 func TestAChoiceByNumberIsGivenWithWhatItChose(t *testing.T) {

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// usualSaying is the room that an earlier saying starts with, longBrief that of the last long
-	// one, and longestSaying what either may grow to.
+	// usualSaying is the room that an earlier saying starts with, oldSaying that of one which is not
+	// recent, longBrief that of the last long one, and longestSaying what any may grow to.
 	usualSaying   = 700
+	oldSaying     = 300
 	longBrief     = 1500
 	longestSaying = 3000
 	// recentSayings are kept before any older rule, as they say what the work is now.
@@ -71,6 +72,8 @@ func (m *Material) wordEntries(sayings []detect.Saying, known summary, limit int
 				most = longBrief
 			case i == lastLong:
 				room = longBrief
+			case age > recentSayings && i > 0:
+				room = oldSaying
 			}
 			if e.text = abridge(&s, known, room); e.text == "" {
 				continue

@@ -33,6 +33,9 @@ type Result struct {
 	Output uint64
 	// TaskID is the id that the host gave to a new task.
 	TaskID string
+	// DoneTasks holds the ids that a listing of the host's tasks shows as completed, perhaps by other
+	// agents, with a blank on both sides of each.
+	DoneTasks string
 	// Process names the command, if it is still running and later calls can refer to it.
 	Process string
 	// Refuser says who turned the call down, if the outcome is OutcomeBlocked and someone did.

@@ -127,6 +127,9 @@ func (l *Lift) Lifts(rule string) bool {
 	if i := slices.IndexFunc(parts, func(clause Phrase) bool { return forbids(clause) && len(subjectOf(clause)) > 0 }); i >= 0 {
 		earlier = parts[i]
 	}
+	if before, _, found := strings.Cut(string(earlier), " until "); found { // that only says when it ends
+		earlier = Phrase(before + " ")
+	}
 	subject := subjectOf(earlier)
 	common := shared(subject, l.subject)
 	half := 2*common >= len(subject)
@@ -212,5 +215,5 @@ func SoundsBinding(text string) bool {
 		"must", "never", "always", "don't", "dont", "do not", "should", "shouldn't", "only", "avoid", "important", "required", "make sure", "ensure", "without", "no need", "prefer",
 		"nunca", "siempre", "jamás", "debe", "debes", "prohibido", "no uses", "no toques", "sempre", "não", "deve", "jamais", "toujours", "pas", "doit",
 		"niemals", "nie", "immer", "nicht", "kein", "keine", "muss", "mai", "non", "не", "никогда", "всегда", "нельзя", "только",
-	) || strs.ContainsAny(text, "不要", "不能", "不得", "不许", "必须", "必須", "禁止", "务必", "只能", "ないで", "必ず", "絶対", "하지 마", "반드시", "금지", "절대")
+	) || strs.ContainsAny(text, "不要", "不能", "不得", "不许", "必须", "必須", "禁止", "严禁", "务必", "只能", "ないで", "必ず", "絶対", "하지 마", "반드시", "금지", "절대")
 }

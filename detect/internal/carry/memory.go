@@ -8,6 +8,7 @@ import (
 	"sessionhealth/detect/internal/track"
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
+	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/untrusted"
 	"sessionhealth/internal/wording"
 )
@@ -190,6 +191,9 @@ func (m *memory) noteSuccess(c *track.Call, e *event.Event) {
 				m.updateTask(task)
 			}
 		}
+	}
+	if c.Is(event.TraitPoll) && e.Result != nil {
+		m.Tasks = slices.DeleteFunc(m.Tasks, func(t event.Task) bool { return strs.HasWord(e.Result.DoneTasks, t.ID) })
 	}
 	m.Committed = m.Committed || c.Is(event.TraitCommit)
 	if c.ChangedProject() {

@@ -43,6 +43,8 @@ type envelope struct {
 	sidechain, meta, summary, apiError       bool
 	// forked is set for a line that a fork has copied from its parent.
 	forked bool
+	// inTeam is set for a line of a team's lead or member, and isMember for a member's.
+	inTeam, isMember bool
 
 	message, attachment, rendered, origin, compaction, content, toolResult jsonl.Value
 }
@@ -63,6 +65,10 @@ func (e *envelope) set(key string, m jsonl.Value) {
 		e.sessionID = m.Text()
 	case "agentId":
 		e.agentID = m.Text()
+	case "teamName":
+		e.inTeam = true
+	case "agentName":
+		e.isMember = true
 	case "cwd":
 		e.cwd = m.Text()
 	case "gitBranch":
@@ -210,6 +216,8 @@ func decodeUser(e *envelope, r *host.Record) {
 	switch {
 	case e.summary:
 		ev = event.Event{Kind: event.KindInjected, Source: event.SourceSummary, Text: strings.Join(texts, "\n"), Chars: ev.Chars}
+	case ev.Lead && e.inTeam && !e.isMember && !e.sidechain && strings.Contains(texts[0], `{"type":"task_assignment"`):
+		ev.Lead, ev.Text = false, "" // a lead that takes a task is sent its own assignment
 	case ev.Kind == event.KindPrompt && (e.meta || len(r.Events) > 0 && ev.Text == "Tool loaded."):
 		ev = event.Event{Kind: event.KindInjected, Source: event.SourceSkill, Text: ev.Text, Chars: ev.Chars}
 	case ev.Kind == event.KindPrompt && len(r.Events) > 0: // typed while the call ran, or with its approval

@@ -24,6 +24,9 @@ func decodeResult(id, text string, images int, outcome event.Outcome) event.Even
 	if rest, ok := strings.CutPrefix(e.Text, "Task #"); ok {
 		e.Result.TaskID, _, _ = strings.Cut(rest[:min(len(rest), 20)], " ")
 	}
+	if strings.HasPrefix(e.Text, "#") {
+		e.Result.DoneTasks = doneTasks(e.Text)
+	}
 	if outcome == event.OutcomeRunning {
 		_, rest, _ := strings.Cut(e.Text, " with ID: ")
 		e.Result.Process = rest[:strings.IndexAny(rest+".", ". \n")]
@@ -33,6 +36,16 @@ func decodeResult(id, text string, images int, outcome event.Outcome) event.Even
 	}
 	e.Result.Words, e.Result.Saved = wordsIn(e.Text, e.Result.Refuser), savedOutput(e.Text)
 	return e
+}
+
+// doneTasks reads the lines of TaskList, such as "#3 [completed] Write the tests".
+func doneTasks(text string) (ids string) {
+	for line := range strings.Lines(text) {
+		if id, _, done := strings.Cut(line, " [completed] "); done && id != "" && id[0] == '#' && strs.IsNumber(id[1:]) {
+			ids += " " + id[1:] + " "
+		}
+	}
+	return ids
 }
 
 // refuser returns 0 for a call that nobody turned down, such as a cancelled sibling.

@@ -40,8 +40,11 @@ func userText(raw, origin string) event.Event {
 		e.Kind, e.Source = event.KindNotification, "message from another agent"
 		if strs.HasAnyPrefix(text, "<teammate-message", "Another Claude session sent a message:\n<teammate-message") {
 			e.Text = fromTheLead(text)
-			e.Lead = e.Text != ""
+		} else if said, found := strings.CutPrefix(text, `<agent-message from="team-lead">`); found {
+			said, _, _ = strings.Cut(said, "</agent-message>")
+			e.Text = wordsOfFrame(strings.TrimSpace(said))
 		}
+		e.Lead = e.Text != ""
 	case strs.HasAnyPrefix(text, "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>"),
 		text == "" && raw != "":
 		e.Kind, e.Source = event.KindInjected, "command output"

@@ -3,6 +3,7 @@ package briefing
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"sessionhealth/detect"
@@ -96,5 +97,9 @@ func AddRecord(ctx context.Context, m *monitor.Monitor, s *monitor.Session, b *b
 
 // WhereTheRestIs tells the agent where to find what a brief had no room for.
 func WhereTheRestIs(m *monitor.Monitor, key string) string {
-	return fmt.Sprintf("every fact is in %s, and recall finds the rest", untrusted.Path(m.Store.Notes().File(key), 300))
+	notes := m.Store.Notes().File(key)
+	if _, err := os.Stat(notes); err != nil {
+		return "recall finds them"
+	}
+	return fmt.Sprintf("every fact is in %s, and recall finds the rest", untrusted.Path(notes, 300))
 }
