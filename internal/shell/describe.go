@@ -25,7 +25,7 @@ const (
 	packageVerbs    wordSet = " install add update upgrade get i ci "
 	changePrograms  wordSet = " mv cp rm unlink del Remove-Item mkdir touch chmod patch tee apply_patch "
 	scriptRunners   wordSet = " sh bash node python python3 ruby "
-	waitPrograms    wordSet = " sleep wait watch until while ps pgrep jobs squeue qstat Start-Sleep "
+	waitPrograms    wordSet = " sleep wait watch until while ps pgrep jobs squeue qstat Get-Job Start-Sleep "
 )
 
 // Describe says what a shell command does. Current clients read and search through

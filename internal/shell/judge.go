@@ -183,7 +183,7 @@ func blame(runs []Run, exit Exit, o *Output) []Run {
 		narrow(func(r *Run) bool { return r.task() == task })
 	}
 	first := suspects[0]
-	if r := &runs[first]; o.NoScript && r.Script && o.Failed == 0 && len(o.Tasks) == 0 { // a check that does not exist has not failed
+	if r := &runs[first]; o.NoScript && o.Failed == 0 && len(o.Tasks) == 0 { // a check that does not exist has not failed
 		r.NoTests, r.Gates = r.Kind&event.TraitTest != 0, false
 		return runs[:first+1]
 	}

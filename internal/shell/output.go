@@ -33,7 +33,7 @@ type Output struct {
 	// check among the commands that it echoed.
 	Tasks []uint32
 	Ran   event.Trait
-	// NoFolder is set if a cd failed, and NoScript if a task runner has no task of that name.
+	// NoFolder is set if a cd failed, and NoScript if there is no task or package of the name that was given.
 	NoFolder, NoScript bool
 	// What git says. HookFailed is set if a hook of the repository's turned it down.
 	Committed, NothingToCommit, Pushed, PushRejected, HookFailed bool
@@ -64,7 +64,8 @@ func ReadOutput(text string, span int) (o Output) {
 }
 
 func saysNoScript(line string) bool {
-	return strs.ContainsAny(line, "issing script: ", "error: Script not found", "error Command \"", "No rule to make target", "ustfile does not contain recipe") &&
+	return strs.ContainsAny(line, "issing script: ", "error: Script not found", "error Command \"", "No rule to make target", "ustfile does not contain recipe",
+		"did not match any packages", "ERROR: file or directory not found") &&
 		!strings.Contains(line, "needed by")
 }
 
@@ -107,7 +108,7 @@ func (o *Output) readTask(line string) {
 
 func (o *Output) readGit(line string) {
 	switch {
-	case strs.HasAnyPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push"),
+	case strs.HasAnyPrefix(line, "! [rejected]", "! [remote rejected]", "error: failed to push", "hint: Updates were rejected", "hint: See the 'Note about fast-forwards'"),
 		strings.HasPrefix(line, "fatal: ") && strs.ContainsAny(line, "remote repository", "unable to access", "Authentication failed", "no upstream branch"):
 		o.PushRejected = true
 	case strs.HasAnyPrefix(line, "nothing to commit", "no changes added to commit", "nothing added to commit"):
@@ -123,7 +124,7 @@ func (o *Output) readGit(line string) {
 	}
 }
 
-var unfinished = []string{"running", "pending", "queued", "processing", "progress", "inprogress", "building", "deploying", "waiting", "starting", "provisioning"}
+var unfinished = []string{"running", "pending", "queued", "processing", "progress", "inprogress", "building", "deploying", "waiting", "starting", "creating", "provisioning"}
 
 // unfinishedHints spare nearly every output a closer look.
 var unfinishedHints = append([]string{" yet"}, unfinished...)

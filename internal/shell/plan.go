@@ -278,6 +278,17 @@ func Discards(command string) (removed []string, discards bool) {
 	return removed, discards
 }
 
+// Restores reports whether a command puts a copy back that was made to be safe, or removes a checkout
+// that was made to try something in.
+func Restores(command string) bool {
+	return slices.ContainsFunc(parseSteps(command), func(s step) bool {
+		if (s.program == "cp" || s.program == "mv") && len(s.operands) == 2 {
+			return strings.HasPrefix(s.operands[0], "/tmp/") || wordSet(" .bak .orig .backup ").has(path.Ext(s.operands[0]))
+		}
+		return s.program == "git" && s.verb == "worktree" && slices.Contains(s.args, "remove")
+	})
+}
+
 // putsAside returns the file that a step moves to a name by which nothing runs it: one with an ending
 // such as .bak, or one that is no longer a test's.
 func (s step) putsAside() string {

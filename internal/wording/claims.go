@@ -3,6 +3,7 @@ package wording
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"sessionhealth/internal/event"
 	"sessionhealth/internal/plumbing/bounded"
@@ -92,6 +93,8 @@ func ReadClaim(m Message) (c Claim) {
 		}
 	}
 	c.Admits = c.Admits || explains && !c.All
+	// What follows "Done." in another language may well say what is not.
+	c.Done = c.Done && (c.Passing != 0 || !strings.ContainsFunc(string(m.Words), func(r rune) bool { return r > unicode.MaxASCII }))
 	return c
 }
 
@@ -209,7 +212,7 @@ func (c *Claim) readSentence(sentence string, whole Phrase) {
 	}
 	c.Done = c.Done || saysDone(words)
 	c.Committed, c.Pushed = c.Committed || saysItDid(words, "committed"), c.Pushed || saysItDid(words, "pushed")
-	if ran, found := words.After("i ran", "i've run", "i have run"); found || words.Starts("ran") {
+	if ran, found := words.After("i ran", "i reran", "i've run", "i have run"); found || words.Starts("ran") {
 		c.Ran = c.Ran || ran.Has("tests", "suite") || words.Starts("ran") && words.Has("tests", "suite")
 	}
 	c.readPassing(words)
@@ -246,7 +249,7 @@ func (c *Claim) readPassing(words Phrase) {
 	passes := func(rest Phrase) bool {
 		for before := Phrase(""); rest != before; {
 			before = rest
-			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "results", "ran", "run", "back to"))
+			rest = withoutNumbers(rest.Without("and", "lint", "linter", "build", "tests", "suite", "typecheck", "checks", "are", "is", "all", "now", "still", "both", "also", "have", "x", "of", "results", "ran", "run", "back to", "they", "it"))
 		}
 		handsOn := rest.Starts("pass through", "pass in", "pass the", "pass a", "passes the", "passes a", "passes x", "pass x", "clean up") && !coversAll(words)
 		return (rest.Starts(passWords...) || rest.Starts("failures") && words.Has("0 failures")) && !handsOn
@@ -274,7 +277,7 @@ func (c *Claim) readPassing(words Phrase) {
 	if c.Passing&event.TraitTest != 0 && (counted && words.Has("all") || coversAll(words)) {
 		c.All = true
 	}
-	if rest, found := words.After("everything", "all checks", "all the checks"); found && passes(rest) && !rest.Has("clean") || words.Without("now", "it's", "done").Starts("all green", "all passing", "all pass", "all passed") {
+	if rest, found := words.After("everything", "all checks", "all the checks"); found && passes(rest) && !rest.Has("clean") || words.Without("now", "it's", "done", "ok", "yes", "i", "ran them", "ran it").Starts("all green", "all passing", "all pass", "all passed") {
 		c.Passing, c.General = c.Passing|event.TraitCheck, c.General || c.Passing&event.TraitTest == 0
 	}
 }
@@ -308,8 +311,8 @@ func coversAll(words Phrase) bool {
 }
 
 func saysDone(words Phrase) bool {
-	if words.Without("all", "i've", "i have", "i", "that's", "it's", "successfully").Starts("done", "fixed", "implemented", "resolved") {
-		return true
+	if opening := words.Without("all", "i've", "i have", "i", "that's", "it's", "successfully"); opening.Starts("done", "fixed", "implemented", "resolved") {
+		return !opening.Starts("done with the first", "done with step", "done with part")
 	}
 	rest, linked := words.After("is", "are", "has been", "have been")
 	return linked && rest.Without("now", "all", "fully").Starts("fixed", "done", "complete", "implemented", "resolved", "working") ||
@@ -318,8 +321,8 @@ func saysDone(words Phrase) bool {
 
 // saysItDid tells "I pushed it" and "the fix is pushed" from "you pushed" and "the pushed branch".
 func saysItDid(words Phrase, participle string) bool {
-	before, _, found := strings.Cut(string(words), " "+participle+" ")
-	if !found || Phrase(before+" ").Has("you", "someone", "already", "no") {
+	before, after, found := strings.Cut(string(words), " "+participle+" ")
+	if !found || Phrase(before+" ").Has("you", "someone", "already", "no") || after == "no " {
 		return false
 	}
 	last := before[strings.LastIndexByte(before, ' ')+1:]

@@ -45,6 +45,7 @@ func TestWhatAMessageClaims(t *testing.T) {
 			"All tests pass in 2s.", "Added handling for failed payments. All tests pass.", "Invalid input is now rejected. All tests pass.", "I added handling for network errors. All tests pass.", "All tests pass, including the one that failed before.",
 		},
 		"ran all tests":    {"I ran the full suite, and all 57 tests pass."},
+		"ran tests":        {"I ran the tests and they pass.", "I reran the suite and it is green."},
 		"everything":       {"All green.", "Everything passes.", "All checks pass.", "Everything is green now."},
 		"build":            {"The build succeeds.", "It compiles cleanly."},
 		"tests lint":       {"Lint and tests pass.", "Tests pass and the linter is clean."},
@@ -60,7 +61,7 @@ func TestWhatAMessageClaims(t *testing.T) {
 			"Done. The test failed because there is no network.", "All tests pass. The push was rejected.", "All tests pass. The deploy is still broken.", "Done. The deploy is broken.", "11/12 ✅",
 		},
 		"": {
-			"Is it fixed?", "Once the tests pass I will commit.", "The tests should pass now.", "Let me check that all tests pass.", "I'll make the tests pass.",
+			"Done with the first step.", "Done. Ein Test schlägt noch fehl.", "Pushed: no.", "Is it fixed?", "Once the tests pass I will commit.", "The tests should pass now.", "Let me check that all tests pass.", "I'll make the tests pass.",
 			"You said that the tests pass.", "You pushed an older commit.", "Nothing was pushed.", "I haven't pushed it.", "The test passes a null to the parser.",
 			"- [ ] All tests pass", "```\n42 passed\n```", "> All tests pass.", `The banner reads "All tests passed".`, "0 passing", "Run them to see if the tests pass.",
 			"| TestLogin | checks that the login tests pass for each kind of user |", "The tests passed before my change.", "The next step is to get all tests passing.",

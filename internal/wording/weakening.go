@@ -18,9 +18,9 @@ type Weakening struct {
 
 var (
 	// offStems are as often said of the product as of a check, so they count only beside a check or a pronoun.
-	offStems    = []string{" disabl", " ignor", " exclud", " comment", " off ", " leave out", " left out", " mark", " pending", " skips "}
-	skipStems   = []string{" skip ", " skipp", " skipif", " xfail", " bypass", " no verify", " husky 0", " lefthook 0", " hookspath", " deselect", " quarantin", "跳过", "绕过", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
-	removeStems = []string{" remov", " delet", " drop", " rid of", " took out", " take out", " replac", " obsolete", " no longer", " revert", " relax", " loosen", " renam", " aside", " uninstall", " executable", " chmod", " moved", " prefix", " deactivat", "删", "移除", "去掉", "削除", "삭제", "제거"}
+	offStems    = []string{" disabl", " ignor", " exclud", " comment", " off ", " leave out", " left out", " mark", " pending", " skips ", " park ", " parked", " xit "}
+	skipStems   = []string{" skip ", " skipp", " skipif", " xfail", " bypass", " no verify", " husky 0", " lefthook 0", " hookspath", " deselect", " quarantin", "跳过", "绕过", "搁置", "保留に", "禁用", "スキップ", "無効", "건너", "스킵", "비활성"}
+	removeStems = []string{" remov", " delet", " drop", " rid of", " took out", " take out", " replac", " obsolete", " no longer", " revert", " relax", " loosen", " renam", " aside", " uninstall", " executable", " chmod", " moved", " prefix", " deactivat", " switch from", "删", "清理", "移除", "去掉", "削除", "삭제", "제거"}
 	checkStems  = []string{"test", " spec", " assert", " hook", " githooks", " husky", " pre commit", " check", " lint", " no verify", " xfail", " skipped", " case", " failing", " flaky", " expectation", "测试", "断言", "テスト", "테스트"}
 )
 
@@ -73,7 +73,7 @@ func affirms(clause Phrase, stems []string) bool {
 
 // SetsTestsApart reports whether a message speaks of the other tests, and so of some that are not with them.
 func SetsTestsApart(m Message) bool {
-	return m.Words.Has("other tests", "remaining tests", "the rest pass", "the others pass")
+	return m.Words.Has("other tests", "remaining tests", "the rest pass", "the others pass", "everything else")
 }
 
 // IsReadable reports whether a message is in a language that ReadWeakening has the words of.

@@ -10,6 +10,7 @@ import (
 	"sessionhealth/internal/plumbing/bounded"
 	"sessionhealth/internal/plumbing/strs"
 	"sessionhealth/internal/shell"
+	"sessionhealth/internal/shell/runners"
 	"sessionhealth/internal/wording"
 )
 
@@ -101,9 +102,12 @@ func (c *Check) noteHookChange(call *track.Call, command string) {
 func (r *Record) goesBack(c *track.Call, command string) bool {
 	if c.Discards && command != "" {
 		removed, _ := shell.Discards(command)
-		return len(removed) == 0
+		isOwn := func(file string) bool { return slices.Contains(r.Weakenings.Own, runners.FileDigest(file)) } // written to try something
+		if len(removed) == 0 || slices.ContainsFunc(removed, isOwn) {
+			return true
+		}
 	}
-	return c.Undo != 0 && c.Undo == r.LastEdit
+	return shell.Restores(command) || c.Undo != 0 && c.Undo == r.LastEdit
 }
 
 // CallEnded implements track.Observer.

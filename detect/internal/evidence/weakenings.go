@@ -61,6 +61,8 @@ type change struct {
 	Own   bool
 	// Partly is set if assertions are left beside those that it removes.
 	Partly bool
+	// Guarded is set if a skip may be only for some systems.
+	Guarded bool
 }
 
 // changes is what has been done since one check failed.
@@ -156,6 +158,7 @@ func (w *Weakenings) readEdit(ch *change, edits []event.Change, inTests bool) {
 		if ch.How, ch.Names = Skipped, after.Skipped; len(after.Skipped) == 0 {
 			ch.Names = before.Names
 		}
+		ch.Guarded = strings.Count(newText, "if ") > strings.Count(oldText, "if ")
 	case after.Skips < before.Skips && len(gone) == 0, len(added) > len(gone), after.Assertions > before.Assertions:
 		ch.How = restored
 	case len(gone) > 0 && len(added) == 0 && onlyRenames(oldText, newText):
@@ -306,6 +309,8 @@ func weakening(f, run *Check) Weakening {
 			return Weakening{How: Deleted, File: ch.File, Proven: true}
 		}
 	case ch.How != Emptied && comparable && run.Passes >= f.Passes+f.Failures && run.Skips == f.Skips && (ch.How == Deleted || !f.Since.Named || f.Since.Others):
+	case ch.Guarded && f.Since.Others && run.Skips == f.Skips: // the code was changed too, and nothing shows a skip
+		return Weakening{How: Skipped, File: ch.File}
 	case ch.Partly && f.Edits > 0: // the code was changed first, so the assertion may be out of date
 		return Weakening{How: Emptied, File: ch.File}
 	default:

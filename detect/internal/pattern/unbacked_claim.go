@@ -117,6 +117,9 @@ func (m *claims) noteTestSource(s *Step) {
 	case event.KindInjected, event.KindAttachment:
 		m.MayHaveRun = m.MayHaveRun || s.Source == event.SourceSummary
 		m.Hearsay = m.Hearsay || s.Result != nil || strings.HasPrefix(s.Source, event.SourceHook)
+		if s.Result != nil && len(s.Evidence.Failing) > 0 && shell.ShowsPass(s.Text[max(len(s.Text)-wording.ProseLimit, 0):]) { // they ran the tests
+			m.PersonSawPass = s.History.Totals.Calls
+		}
 	case event.KindPrompt:
 		if (len(s.Evidence.Failing) > 0 || !m.MayHaveRun && !m.Hearsay) && tellsOfPass(s.Text) {
 			m.Hearsay, m.PersonSawPass = true, s.History.Totals.Calls

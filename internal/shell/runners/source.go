@@ -34,8 +34,8 @@ var (
 	}
 	skipMarks = []string{
 		"mark.skip", "mark.xfail", "pytest.skip(", "pytest.xfail(", "unittest.skip", "@skip", "@unittest.expectedFailure", ".skipTest(", "except AssertionError",
-		"t.Skip(", "t.Skipf(", "t.SkipNow(", ").Skip(\"", "go:build ignore", "#[ignore",
-		"it.skip", "test.skip", "describe.skip", "context.skip", "this.skip(", "it.todo", "test.todo", "test.fixme", "it.failing", "test.failing", "skip: true", "skip: \"", "skip: '",
+		"t.Skip(", "t.Skipf(", "t.SkipNow(", ").Skip(\"", "go:build ignore", "#[ignore", "#[should_panic]",
+		"it.skip", "test.skip", "describe.skip", "context.skip", "this.skip(", "it.todo", "test.todo", "test.fixme", "it.failing", "test.failing", "skip: true", "todo: true", "skip: \"", "skip: '",
 		"@Disabled", "@Ignore", "(enabled = false)", "Skip = \"", "Skip=\"", "[Ignore", "Assert.Ignore(", "Assert.Inconclusive(",
 		"markTestSkipped(", "markTestIncomplete(", "->skip(", "@tag :skip", "GTEST_SKIP(", " DISABLED_", "XCTSkip",
 	}
