@@ -43,12 +43,8 @@ func (f *files) instructions(project string, patterns []string) (names []string)
 		}
 	}
 	for _, pattern := range patterns {
-		top, rest := ".", pattern
-		if strings.HasPrefix(pattern, "~/") {
-			parts := strings.SplitN(pattern, "/", 3)
-			top, rest = "~/"+parts[1]+"/", parts[2]
-		}
-		found, _ := fs.Glob(os.DirFS(f.pathOf(project, top)), rest)
+		top := topOf(pattern) + "/"
+		found, _ := fs.Glob(os.DirFS(f.pathOf(project, top)), strings.TrimPrefix(pattern, top))
 		for _, name := range found {
 			add(path.Join(top, name))
 		}
@@ -56,12 +52,22 @@ func (f *files) instructions(project string, patterns []string) (names []string)
 	for i := 0; i < len(names); i++ {
 		for word := range strings.FieldsSeq(f.read(project, names[i])) {
 			taken, marked := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")
-			if name := path.Join(path.Dir(names[i]), taken); marked && path.Ext(name) == ".md" && filepath.IsLocal(name) && !path.IsAbs(taken) {
+			name := path.Join(path.Dir(names[i]), taken)
+			if marked && path.Ext(name) == ".md" && filepath.IsLocal(name) && !path.IsAbs(taken) && topOf(name) == topOf(names[i]) {
 				add(name)
 			}
 		}
 	}
 	return names
+}
+
+// topOf gives a host's folder, such as ~/.claude, or else the project's.
+func topOf(name string) string {
+	if inHome, found := strings.CutPrefix(name, "~/"); found {
+		folder, _, _ := strings.Cut(inHome, "/")
+		return "~/" + folder
+	}
+	return "."
 }
 
 func (v *Survey) pathOf(project, file string) string {
