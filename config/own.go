@@ -35,21 +35,18 @@ func (l *loader) ownOnly(source, key string) bool {
 	return l.own
 }
 
-// setSwitch reports whether the value was taken.
-func (l *loader) setSwitch(source, key string, value jsonfile.Node, field *bool) bool {
+func (l *loader) setSwitch(source, key string, value jsonfile.Node, field *bool) {
 	on, err := parseSwitch(value.Text())
 	if l.record(source, key, value.Text(), "use true or false", err); err == nil {
 		*field = on
 	}
-	return err == nil
 }
 
 // setOwnSwitch is setSwitch for something that any file may turn off, and only the person's own on.
-func (l *loader) setOwnSwitch(source, key string, value jsonfile.Node, field *bool) bool {
-	if on, _ := parseSwitch(value.Text()); on && !l.ownOnly(source, key) {
-		return false
+func (l *loader) setOwnSwitch(source, key string, value jsonfile.Node, field *bool) {
+	if on, _ := parseSwitch(value.Text()); !on || l.ownOnly(source, key) {
+		l.setSwitch(source, key, value, field)
 	}
-	return l.setSwitch(source, key, value, field)
 }
 
 func (l *loader) setSecondOpinion(file, source string, value jsonfile.Node) {

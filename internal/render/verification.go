@@ -7,7 +7,6 @@ import (
 
 	"sessionhealth/internal/monitor/answer"
 	"sessionhealth/internal/monitor/overview"
-	"sessionhealth/internal/shell"
 )
 
 // verification writes what has been checked since what was changed.
@@ -62,7 +61,7 @@ func (t Text) checkNotes(s *overview.Summary) (notes []string) {
 	}
 	switch edits := plural(v.EditsSinceCheck, "edit"); {
 	case v.EditsSinceCheck == 0:
-		if c := v.LastCheck; len(notes) == 0 && len(v.Failing) > 0 && c != nil && c.Outcome == shell.Unknown {
+		if c := v.LastCheck; len(notes) == 0 && len(v.Failing) > 0 && c != nil && c.Outcome == "unknown" {
 			notes = append(notes, truncate(clean(c.Name), longestName)+" not seen to pass")
 		}
 	case v.LastCheck == nil:
