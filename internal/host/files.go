@@ -44,8 +44,6 @@ type Entry struct {
 	ID       string
 	Path     string
 	Modified time.Time
-	// Size is 0 where the listing does not give it.
-	Size int64
 }
 
 // NewestFirst orders entries.
@@ -79,7 +77,7 @@ func NewEntry(path string, d fs.DirEntry) (Entry, bool) {
 	if err != nil {
 		return Entry{}, false
 	}
-	return Entry{ID: Stem(path), Path: path, Modified: info.ModTime(), Size: info.Size()}, true
+	return Entry{ID: Stem(path), Path: path, Modified: info.ModTime()}, true
 }
 
 // Tail returns the latest lines of a transcript.

@@ -46,7 +46,7 @@ func (m *Monitor) Recount(ctx context.Context, s *Session, inHook bool) []cost.C
 	c := counter{m: m, parent: s.Envelope.Session, skipsCopies: !inHook || s.Cursor.Offset <= largestInHook}
 	tally, changed := store.Tally{At: time.Now().UnixMilli()}, false
 	for _, entry := range m.SubagentsOf(s.Cursor.Host, c.parent) {
-		log, stamp := event.Hash(entry.Path), stampOf(entry)
+		log, stamp := event.Hash(entry.Path), stampOf(entry.Path)
 		row := earlier[log]
 		if row.Log = log; row.Stamp != stamp && ctx.Err() == nil {
 			row, changed = c.count(ctx, entry, row, stamp), true
@@ -59,15 +59,12 @@ func (m *Monitor) Recount(ctx context.Context, s *Session, inHook bool) []cost.C
 	return tally.Charges()
 }
 
-func stampOf(e host.Entry) uint64 {
-	if e.Size == 0 {
-		info, err := os.Stat(e.Path)
-		if err != nil {
-			return 0
-		}
-		e.Modified, e.Size = info.ModTime(), info.Size()
+func stampOf(path string) uint64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
 	}
-	return event.Hash(fmt.Sprint(e.Modified.UnixNano(), " ", e.Size))
+	return event.Hash(fmt.Sprint(info.ModTime().UnixNano(), " ", info.Size()))
 }
 
 // A counter counts the subagents of one session.
