@@ -191,7 +191,7 @@ func (k *Known) learnAnswer(ask Ask, answer string) {
 	// The words of a script with no blanks stand right against the secret.
 	words := strings.FieldsFunc(answer, func(r rune) bool { return unicode.IsSpace(r) || r >= firstUnspaced })
 	for i, word := range words {
-		bare := strings.Trim(strings.TrimRight(word, ".,;"), "\"'`")
+		bare := bareWord(word)
 		s := scanner{text: bare}
 		isAlone := len(words) == 1 || i == len(words)-1 && introduces(words[i-1]) && (len(words) <= 3 || suspect(words[i-2]) == password || strings.EqualFold(words[i-2], "it"))
 		switch {
@@ -210,6 +210,9 @@ func (k *Known) learnAnswer(ask Ask, answer string) {
 		k.add(phrase, false)
 	}
 }
+
+// bareWord takes off the punctuation and the quotes that a sentence puts around a word.
+func bareWord(word string) string { return strings.Trim(strings.TrimRight(word, ".,;"), "\"'`") }
 
 func introduces(word string) bool {
 	return strings.HasSuffix(word, ":") || slices.Contains([]string{"is", "it's", "it’s", "its", "use", "try", "ist", "lautet", "es", "est", "c'est", "é", "è", "это"}, strings.ToLower(word))

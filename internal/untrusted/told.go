@@ -20,7 +20,7 @@ func (k *Known) LearnTold(prompt string) {
 	for line := range strings.Lines(strings.NewReplacer(":\n", ": ", "：\n", "：", ". ", "\n", "。", "\n").Replace(prompt)) {
 		words := splitAtScripts(line)
 		for i, word := range words {
-			value := strings.Trim(strings.TrimRight(word, ".,;"), "\"'`")
+			value := bareWord(word)
 			if !isChosen(value) || namesPassword(value) {
 				continue
 			}

@@ -163,7 +163,7 @@ const (
 func (r *Request) Compare(other *Request) Likeness {
 	const alike, same, trifle = 70, 90, 4 // two percentages, and a weight
 	mine, theirs := r.shared(other)
-	switch shared := 100 * (mine + theirs) / max(r.weight+other.weight, 1); {
+	switch shared := r.percentOfBoth(other, mine+theirs); {
 	case shared < alike:
 		return Unlike
 	case shared >= same, min(r.weight-mine, other.weight-theirs) < trifle:
@@ -175,7 +175,11 @@ func (r *Request) Compare(other *Request) Likeness {
 // Shares returns how much of two texts they have in common, in percent.
 func (r *Request) Shares(other *Request) int {
 	mine, theirs := r.shared(other)
-	return 100 * (mine + theirs) / max(r.weight+other.weight, 1)
+	return r.percentOfBoth(other, mine+theirs)
+}
+
+func (r *Request) percentOfBoth(other *Request, weight int) int {
+	return 100 * weight / max(r.weight+other.weight, 1)
 }
 
 // IsIn reports whether another request has most of this one, with a clause or two added at most.

@@ -154,7 +154,10 @@ func (t *Tracker) judgeFetched(c *Call, outcome event.Outcome, exit shell.Exit, 
 // Ended returns a stand-in call for a background command whose exit status the host has announced, or
 // nil. The command stays awaited, as its output may say more.
 func (t *Tracker) Ended(e *event.Event) *Call {
-	i := slices.IndexFunc(t.Awaited, func(a awaited) bool { return e.Result != nil && a.Process != "" && a.Process == e.Result.Process })
+	if e.Result == nil || e.Result.Process == "" {
+		return nil
+	}
+	i := slices.IndexFunc(t.Awaited, func(a awaited) bool { return a.Process == e.Result.Process })
 	if i < 0 {
 		return nil
 	}
